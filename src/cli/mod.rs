@@ -1,0 +1,68 @@
+//! The command line: arguments, progress display and exit codes. A file a command.
+
+mod graph;
+mod journeys;
+mod moves;
+mod options;
+mod progress;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use benares::lab::Error;
+use clap::Parser;
+
+/// A search engine for the multi-peg Tower of Hanoi.
+///
+/// Pegs count from 0, and disc 1 is the smallest. Results go to stdout, all else to stderr.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 done and as predicted; 1 a check failed or a \
+counterexample was found; 2 bad usage or input; 3 unsettled within the limits, or an I/O failure.";
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Moves(moves::Command),
+    #[command(flatten)]
+    Graph(graph::Command),
+    #[command(flatten)]
+    Journeys(journeys::Command),
+}
+
+/// How a command ended. The number is its exit code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    Refuted = 1,
+    BadInput = 2,
+    Unsettled = 3,
+}
+
+type Outcome = Result<Status, Error>;
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Moves(command) => command.run(),
+        Command::Graph(command) => command.run(),
+        Command::Journeys(command) => command.run(),
+    };
+    ExitCode::from(outcome.unwrap_or_else(explain) as u8)
+}
+
+fn explain(error: Error) -> Status {
+    let status = match &error {
+        // The reader, such as `head`, has all that it wants.
+        Error::Io(cause) if cause.kind() == ErrorKind::BrokenPipe => return Status::Done,
+        Error::Input(_) => Status::BadInput,
+        Error::Check(_) => Status::Refuted,
+        Error::Halt(_) | Error::Io(_) => Status::Unsettled,
+    };
+    progress::note(format_args!("benares: {error}"));
+    status
+}

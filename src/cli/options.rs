@@ -1,0 +1,80 @@
+//! The options that several commands share.
+
+use std::io::{BufWriter, ErrorKind, Write, stdout};
+use std::time::Duration;
+
+use benares::lab::Error;
+use benares::lab::table::{Format, Table};
+use benares::search::{Context, Vectors};
+use benares::store::{Budget, usable_memory};
+
+use super::progress;
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// How to write the table
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+impl Output {
+    /// A reader that stops early is no failure, and must not change the exit code.
+    pub fn print(&self, table: &Table) -> Result<(), Error> {
+        progress::clear();
+        let mut out = BufWriter::new(stdout().lock());
+        match table.write(self.format, &mut out).and_then(|()| Ok(out.flush()?)) {
+            Err(Error::Io(cause)) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+            result => result,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// Threads [default: all that the process may use]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Memory, as in 512M or 8G, in powers of 1024 [default: all that the process may use]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    memory: Option<u64>,
+    /// Time, as in 90s or 8h [default: none, but no search estimated above an hour starts]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    time_limit: Option<Duration>,
+    /// Vector instructions, such as avx2 or scalar [default: the fastest]
+    #[arg(long, value_name = "NAME", value_parser = vectors)]
+    vectors: Option<Vectors>,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+impl Limits {
+    /// Starts the threads and the clock. Call it once.
+    pub fn context(&self) -> Result<Context, Error> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
+        pool.use_current_thread().build_global().map_err(std::io::Error::other)?;
+        let usable = usable_memory();
+        let memory = self.memory.map_or(usable, |memory| memory.min(usable));
+        let context = Context::new(Budget::new(memory, self.time_limit))
+            .with_vectors(self.vectors.unwrap_or_else(Vectors::best));
+        Ok(if self.quiet { context } else { context.with_progress(progress::show) })
+    }
+}
+
+fn memory(text: &str) -> Result<u64, String> {
+    match parse_size::Config::new().with_binary().parse_size(text) {
+        Ok(bytes) if bytes >= 16 << 20 => Ok(bytes),
+        Ok(_) => Err("the program needs at least 16M; write a size such as 512M or 8G".into()),
+        Err(_) => Err("write a size such as 512M or 8G".into()),
+    }
+}
+
+fn vectors(name: &str) -> Result<Vectors, String> {
+    let available = Vectors::available();
+    let found = available.iter().find(|vectors| vectors.name.eq_ignore_ascii_case(name));
+    found.copied().ok_or_else(|| {
+        let names: Vec<_> = available.iter().map(|vectors| vectors.name).collect();
+        format!("this processor has {}", names.join(", "))
+    })
+}

@@ -1,0 +1,63 @@
+//! Everything that goes to stderr: a bar on a terminal, a plain line now and then in a log.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write, stderr};
+use std::sync::{LazyLock, Mutex};
+use std::time::{Duration, Instant};
+
+use benares::search::Progress;
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+struct Screen {
+    terminal: bool,
+    started: Instant,
+    shown: Instant,
+    bar: Option<ProgressBar>,
+}
+
+static SCREEN: LazyLock<Mutex<Screen>> = LazyLock::new(|| {
+    let now = Instant::now();
+    Mutex::new(Screen { terminal: stderr().is_terminal(), started: now, shown: now, bar: None })
+});
+
+pub fn show(Progress { task, step, steps, states }: Progress) {
+    let Ok(mut screen) = SCREEN.try_lock() else { return };
+    let interval = Duration::from_millis(if screen.terminal { 100 } else { 10_000 });
+    if screen.shown.elapsed() < interval {
+        return;
+    }
+    screen.shown = Instant::now();
+    let of = steps.map(|steps| format!(" of {}", steps.max(step))).unwrap_or_default();
+    let text = format!("{task}: step {step}{of}, {} states", HumanCount(states));
+    if screen.terminal {
+        let bar = screen.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{elapsed_precise} [{bar:20}] {wide_msg}");
+            let style = style.expect("the template is valid").progress_chars("=> ");
+            ProgressBar::no_length().with_style(style)
+        });
+        bar.set_length(steps.unwrap_or(u64::MAX).max(step));
+        bar.set_position(step);
+        bar.set_message(text);
+    } else {
+        // indicatif prints nothing into a redirected log.
+        line(format_args!("[{} s] {text}", screen.started.elapsed().as_secs()));
+    }
+}
+
+/// Takes the bar off the screen.
+pub fn clear() {
+    if let Some(bar) = SCREEN.lock().ok().and_then(|mut screen| screen.bar.take()) {
+        bar.finish_and_clear();
+    }
+}
+
+/// A remark beside the results.
+pub fn note(text: impl Display) {
+    clear();
+    line(text);
+}
+
+fn line(text: impl Display) {
+    // A closed stderr must not end the run, as `eprintln!` would.
+    let _ = writeln!(stderr(), "{text}");
+}

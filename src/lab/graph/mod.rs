@@ -1,0 +1,1 @@
+//! The whole state graph: layers, distances and diameters.

@@ -1,0 +1,1 @@
+//! Optimal solutions, journey numbers and the published claims about them.

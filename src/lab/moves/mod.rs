@@ -1,0 +1,1 @@
+//! Closed forms and move lists: making, checking and drawing them.

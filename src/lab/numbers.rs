@@ -1,0 +1,75 @@
+//! Lists of numbers as users write them: `7`, `1..20`, `1-20` or `4,5,8..10`.
+
+use std::num::IntErrorKind;
+use std::str::FromStr;
+
+/// The longest list, and the most rows in one table.
+const MOST: u64 = 1_000_000;
+
+/// Distinct numbers in rising order, at least one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Numbers(Vec<u32>);
+
+impl Numbers {
+    pub fn as_slice(&self) -> &[u32] {
+        &self.0
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = u32> + Clone + '_ {
+        self.0.iter().copied()
+    }
+
+    pub fn least(&self) -> u32 {
+        self.0[0]
+    }
+
+    pub fn greatest(&self) -> u32 {
+        self.0[self.0.len() - 1]
+    }
+
+    /// Refuses a table with a row for each pair of numbers, if it would be too long.
+    pub fn check_rows(&self, other: &Numbers) -> Result<(), super::Error> {
+        match self.0.len() as u64 * other.0.len() as u64 {
+            ..=MOST => Ok(()),
+            rows => Err(super::Error::Input(format!(
+                "that makes {rows} rows and a table holds {MOST}; narrow --pegs or --discs"
+            ))),
+        }
+    }
+}
+
+impl From<u32> for Numbers {
+    fn from(number: u32) -> Self {
+        Numbers(vec![number])
+    }
+}
+
+impl FromStr for Numbers {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut numbers = Vec::new();
+        for part in text.split(',') {
+            let ends = ["..=", "..", "-"].iter().find_map(|sign| part.split_once(sign));
+            let (first, last) = ends.unwrap_or((part, part));
+            let (first, last) = (number(first, part)?, number(last, part)?);
+            if first > last {
+                return Err(format!("the range runs backwards; write {last}..{first}"));
+            }
+            if numbers.len() as u64 + u64::from(last - first) >= MOST {
+                return Err(format!("a list holds at most {MOST} numbers; narrow the range"));
+            }
+            numbers.extend(first..=last);
+        }
+        numbers.sort_unstable();
+        numbers.dedup();
+        Ok(Numbers(numbers))
+    }
+}
+
+fn number(text: &str, part: &str) -> Result<u32, String> {
+    text.trim().parse::<u32>().map_err(|error| match error.kind() {
+        IntErrorKind::PosOverflow => format!("{text} is too large; the most is {}", u32::MAX),
+        _ => format!("`{part}` is not a whole number or a range; write 7, 1..20 or 4,5,8..10"),
+    })
+}

@@ -1,0 +1,70 @@
+//! The peg graph: between which pegs a disc may move.
+
+use super::{MAX_PEGS, Peg, PegSet, PuzzleError};
+
+/// A directed graph on the pegs. An undirected edge is a pair of arcs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PegGraph {
+    pegs: usize,
+    targets: [PegSet; MAX_PEGS],
+}
+
+impl PegGraph {
+    /// The classical puzzle, where every move between two pegs is allowed.
+    pub fn complete(pegs: usize) -> Result<Self, PuzzleError> {
+        let arcs = Peg::all(pegs).flat_map(|a| Peg::all(pegs).map(move |b| (a, b)));
+        Self::from_arcs(pegs, arcs.filter(|(a, b)| a != b))
+    }
+
+    pub fn from_arcs(
+        pegs: usize,
+        arcs: impl IntoIterator<Item = (Peg, Peg)>,
+    ) -> Result<Self, PuzzleError> {
+        if !(2..=MAX_PEGS).contains(&pegs) {
+            return Err(PuzzleError::Pegs(pegs));
+        }
+        let mut targets = [PegSet::default(); MAX_PEGS];
+        for (from, to) in arcs {
+            let Peg(peg) = from.max(to);
+            if peg as usize >= pegs {
+                return Err(PuzzleError::NoSuchPeg { peg, pegs });
+            }
+            if from == to {
+                return Err(PuzzleError::Loop(from));
+            }
+            targets[from.index()] = targets[from.index()].with(to);
+        }
+        Ok(PegGraph { pegs, targets })
+    }
+
+    pub fn pegs(&self) -> usize {
+        self.pegs
+    }
+
+    pub fn allows(&self, from: Peg, to: Peg) -> bool {
+        self.targets(from).contains(to)
+    }
+
+    /// Where a disc on `from` may go.
+    pub fn targets(&self, from: Peg) -> PegSet {
+        self.targets[from.index()]
+    }
+
+    /// The graph with every arc turned round, for searching backwards from a goal.
+    pub fn reversed(&self) -> PegGraph {
+        let mut targets = [PegSet::default(); MAX_PEGS];
+        for to in Peg::all(self.pegs) {
+            targets[to.index()] = Peg::all(self.pegs).filter(|&a| self.allows(a, to)).collect();
+        }
+        PegGraph { targets, ..*self }
+    }
+
+    /// Whether every move can be undone.
+    pub fn is_reversible(&self) -> bool {
+        *self == self.reversed()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        Peg::all(self.pegs).all(|peg| self.targets(peg).len() == self.pegs - 1)
+    }
+}

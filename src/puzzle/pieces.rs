@@ -1,0 +1,117 @@
+//! Pegs, discs and moves.
+
+use std::fmt;
+
+/// A peg, counted from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub struct Peg(pub u32);
+
+impl Peg {
+    /// Where the tower starts.
+    pub const SOURCE: Peg = Peg(0);
+
+    /// Pegs 0 to `pegs - 1`.
+    pub fn all(pegs: usize) -> impl DoubleEndedIterator<Item = Peg> + Clone {
+        (0..pegs as u32).map(Peg)
+    }
+
+    /// Where the tower ends.
+    pub fn last(pegs: usize) -> Peg {
+        Peg(pegs as u32 - 1)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A disc. Disc 1 is the smallest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Disc(pub u32);
+
+impl Disc {
+    /// Discs 1 to `discs`, smallest first.
+    pub fn all(discs: u32) -> impl DoubleEndedIterator<Item = Disc> + Clone {
+        (1..=discs).map(Disc)
+    }
+
+    /// How many discs are smaller.
+    pub fn index(self) -> usize {
+        self.0 as usize - 1
+    }
+}
+
+/// One move, written `DISC FROM TO`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub disc: Disc,
+    pub from: Peg,
+    pub to: Peg,
+}
+
+impl Move {
+    /// The move that undoes this one.
+    pub fn reversed(self) -> Move {
+        Move { from: self.to, to: self.from, ..self }
+    }
+}
+
+/// A set of the pegs of a search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub struct PegSet(pub u16);
+
+impl PegSet {
+    pub fn contains(self, peg: Peg) -> bool {
+        self.0 >> peg.0 & 1 == 1
+    }
+
+    pub fn with(self, peg: Peg) -> PegSet {
+        PegSet(self.0 | 1 << peg.0)
+    }
+
+    pub fn without(self, peg: Peg) -> PegSet {
+        PegSet(self.0 & !(1 << peg.0))
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The pegs in rising order.
+    pub fn iter(self) -> impl Iterator<Item = Peg> {
+        let mut rest = self;
+        std::iter::from_fn(move || {
+            let peg = (!rest.is_empty()).then(|| Peg(rest.0.trailing_zeros()))?;
+            rest = rest.without(peg);
+            Some(peg)
+        })
+    }
+}
+
+impl FromIterator<Peg> for PegSet {
+    fn from_iter<I: IntoIterator<Item = Peg>>(pegs: I) -> Self {
+        pegs.into_iter().fold(PegSet::default(), PegSet::with)
+    }
+}
+
+impl fmt::Display for Peg {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for Disc {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.disc, self.from, self.to)
+    }
+}

@@ -1,0 +1,8 @@
+//! The searches. They know nothing of terminals, files or table formats.
+
+pub mod block;
+mod context;
+mod strategy;
+
+pub use context::{Context, Progress, Vectors};
+pub use strategy::{Cost, Findings, Floor, Question, Solution, Strategy};

@@ -1,0 +1,32 @@
+//! What the tests share: the oracle, and every way to run a search.
+#![allow(dead_code, reason = "each test binary uses its own part")]
+
+pub mod oracle;
+
+use benares::search::{Context, Vectors};
+use benares::store::Budget;
+
+pub fn context() -> Context {
+    Context::new(Budget::new(4 << 30, None))
+}
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// Runs `test` with 1 and 2 threads on every vector back end of this processor.
+pub fn on_every_back_end(test: impl Fn(&Context) + Sync) {
+    for threads in [1, 2] {
+        for vectors in Vectors::available() {
+            on_threads(threads, || test(&context().with_vectors(vectors)));
+        }
+    }
+}
+
+/// Runs the binary with arguments separated by spaces: its exit code, stdout and stderr.
+pub fn benares(arguments: &str) -> (i32, String, String) {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_benares"));
+    let output = command.args(arguments.split_whitespace()).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
