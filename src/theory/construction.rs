@@ -1,0 +1,140 @@
+//! The Frame-Stewart solution, one move at a time: park the top discs on a spare peg, move the
+//! rest without that peg, and bring the top discs after them. Memory is linear in the discs.
+
+use super::{frame_stewart_u128, is_solvable, optimal_splits};
+use crate::puzzle::{Disc, Move, Peg};
+
+/// How many of the top discs to park.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Split {
+    /// The fewest that keep the solution shortest.
+    #[default]
+    Least,
+    /// The most that keep the solution shortest.
+    Greatest,
+    /// This many of the whole tower, whatever that costs, and the least from then on.
+    First(u32),
+}
+
+/// A tower still to be moved. Its pegs are `from`, `to`, `via`, and 1 to `pegs` - 3.
+#[derive(Debug, Clone, Copy)]
+struct Tower {
+    pegs: u32,
+    discs: u32,
+    /// How many discs are smaller than its top one.
+    smaller: u32,
+    from: Peg,
+    to: Peg,
+    via: Peg,
+}
+
+impl Tower {
+    /// The three towers whose moves, in this order, move this one.
+    #[inline]
+    fn parts(self, parked: u32) -> [Tower; 3] {
+        let Tower { pegs, discs, smaller, from, to, via } = self;
+        let (discs, smaller) = (discs - parked, smaller + parked);
+        [
+            Tower { discs: parked, to: via, via: to, ..self },
+            Tower { pegs: pegs - 1, discs, smaller, via: Peg(pegs - 3), ..self },
+            Tower { discs: parked, from: via, via: from, ..self },
+        ]
+    }
+
+    fn length(&self) -> u128 {
+        frame_stewart_u128(self.pegs, self.discs)
+    }
+}
+
+/// The moves that take a tower from peg 0 to the last peg.
+#[derive(Debug, Clone)]
+pub struct Construction {
+    /// The next tower is last.
+    pending: Vec<Tower>,
+    discs: u32,
+    split: Split,
+}
+
+impl Construction {
+    /// A puzzle with no solution gives no moves.
+    pub fn new(pegs: u32, discs: u32) -> Construction {
+        let whole = (discs > 0 && is_solvable(pegs, discs)).then(|| {
+            let (to, via) = (Peg(pegs - 1), Peg(pegs - 2));
+            Tower { pegs, discs, smaller: 0, from: Peg::SOURCE, to, via }
+        });
+        Construction { pending: whole.into_iter().collect(), discs, split: Split::Least }
+    }
+
+    /// `None` if the split parks no disc or all, or leaves more than the other pegs can move.
+    pub fn with_split(pegs: u32, discs: u32, split: Split) -> Option<Construction> {
+        let mut construction = Construction { split, ..Self::new(pegs, discs) };
+        if let Split::First(parked) = split {
+            let whole = construction.pending.pop()?;
+            if !(1..discs).contains(&parked) || !is_solvable(pegs - 1, discs - parked) {
+                return None;
+            }
+            construction.pending.extend(whole.parts(parked).into_iter().rev());
+        }
+        Some(construction)
+    }
+
+    /// How many moves are left, or `u128::MAX` if that is less.
+    pub fn length(&self) -> u128 {
+        self.pending.iter().map(Tower::length).fold(0, u128::saturating_add)
+    }
+
+    /// Passes over `moves` moves, or all that are left, without making them.
+    pub fn jump(&mut self, mut moves: u128) {
+        while moves > 0 {
+            let Some(tower) = self.pending.pop() else { return };
+            // A length that saturated is only a lower bound, so such a tower is never passed.
+            match tower.length() {
+                length if length <= moves && length < u128::MAX => moves -= length,
+                _ => self.pending.extend(self.parts(tower).into_iter().rev()),
+            }
+        }
+    }
+
+    /// The peg of each disc now, smallest disc first. Those with no move left are on `goal`.
+    pub fn position(&self, goal: Peg) -> Vec<Peg> {
+        // A disc waits where its next tower starts. A later tower holds all of an earlier one or
+        // none, so `ends` lets it step over the discs that are placed.
+        let mut pegs = vec![goal; self.discs as usize];
+        let mut ends = vec![0; self.discs as usize];
+        for tower in self.pending.iter().rev() {
+            let (mut at, end) = (tower.smaller, tower.smaller + tower.discs);
+            while at < end {
+                if ends[at as usize] == 0 {
+                    pegs[at as usize] = tower.from;
+                }
+                at = ends[at as usize].max(at + 1);
+            }
+            ends[tower.smaller as usize] = end;
+        }
+        pegs
+    }
+
+    #[inline]
+    fn parts(&self, tower: Tower) -> [Tower; 3] {
+        if tower.pegs == 3 || tower.discs == 2 {
+            return tower.parts(tower.discs - 1);
+        }
+        let splits = optimal_splits(tower.pegs, tower.discs).expect("a tower of two discs splits");
+        tower.parts(if self.split == Split::Greatest { *splits.end() } else { *splits.start() })
+    }
+}
+
+impl Iterator for Construction {
+    type Item = Move;
+
+    #[inline]
+    fn next(&mut self) -> Option<Move> {
+        let mut tower = self.pending.pop()?;
+        while tower.discs > 1 {
+            let [first, second, third] = self.parts(tower);
+            self.pending.extend([third, second]);
+            tower = first;
+        }
+        Some(Move { disc: Disc(tower.smaller + 1), from: tower.from, to: tower.to })
+    }
+}
