@@ -2,6 +2,7 @@
 
 pub mod block;
 mod context;
+pub mod optimal;
 mod strategy;
 
 pub use context::{Context, Progress, Vectors};

@@ -36,7 +36,7 @@ pub(super) fn capacity_below(pegs: u32, exponent: u32) -> u64 {
 }
 
 /// The least number in `0..=most` that passes a test which every greater number passes too.
-pub(super) fn least_passing(most: u32, passes: impl Fn(u32) -> bool) -> u32 {
+fn least_passing(most: u32, passes: impl Fn(u32) -> bool) -> u32 {
     let (mut low, mut high) = (0, most.min(1));
     while high < most && !passes(high) {
         (low, high) = (high + 1, high.saturating_mul(2).min(most));

@@ -1,0 +1,115 @@
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use benares::lab::Error;
+use benares::lab::moves::{
+    Labels, MOST_DRAWN, Position, Size, animation, chart, legal_moves, state_graph,
+};
+use benares::puzzle::Move;
+
+use super::check::open;
+use super::solve::{Choice, move_number};
+use crate::cli::{Outcome, Status};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Picture {
+    /// An animated SVG
+    Solution,
+    /// An SVG of which disc moves when
+    Chart,
+    /// One position, in characters
+    Position,
+    /// The state graph in DOT, with the shortest solutions marked
+    Graph,
+}
+
+/// Draws a solution, a position or a small state graph
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  benares show solution --pegs 4 --discs 8 > solution.svg
+  benares show chart --pegs 4 --discs 10 --moves mine.txt > chart.svg
+  benares show position --pegs 4 --state 0122133
+  benares show position --pegs 3 --discs 10 --after 700
+  benares show graph --pegs 3 --discs 3 | neato -Tsvg > graph.svg")]
+pub struct Args {
+    /// What to draw [default: position with --state or --after, or else solution]
+    #[arg(value_enum, ignore_case = true)]
+    picture: Option<Picture>,
+    /// How many pegs
+    #[arg(long)]
+    pegs: u32,
+    /// How many discs
+    #[arg(long, alias = "disks", required_unless_present = "state")]
+    discs: Option<u32>,
+    #[command(flatten)]
+    choice: Choice,
+    /// Draw this move list, read as `check` reads it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "split", "state", "after"])]
+    moves: Option<PathBuf>,
+    /// What the move list calls the source [default: as the list shows]
+    #[arg(long, value_enum, value_name = "NAME", ignore_case = true, requires = "moves")]
+    first_peg: Option<Labels>,
+    /// The position: one peg a disc, largest disc first
+    #[arg(long, conflicts_with_all = ["method", "split", "after"])]
+    state: Option<String>,
+    /// The position after this many moves of the solution
+    #[arg(long, value_name = "K", value_parser = move_number)]
+    after: Option<u128>,
+    /// Write to this file and not to stdout
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let one_position = self.state.is_some() || self.after.is_some();
+        let default = if one_position { Picture::Position } else { Picture::Solution };
+        let size = || Size::new(self.pegs, self.discs.unwrap_or(0));
+        let text = match self.picture.unwrap_or(default) {
+            Picture::Position | Picture::Graph if self.moves.is_some() => {
+                return Err(Error::Input("--moves is for `show solution` and `show chart`".into()));
+            }
+            Picture::Position => self.position()?.drawing()?,
+            _ if one_position => {
+                return Err(Error::Input("--state and --after are for `show position`".into()));
+            }
+            Picture::Solution => animation(size()?, &self.moves(size()?)?)?,
+            Picture::Chart => chart(size()?, &self.moves(size()?)?)?,
+            Picture::Graph => state_graph(size()?)?,
+        };
+        match &self.output {
+            None => stdout().write_all(text.as_bytes())?,
+            Some(path) => std::fs::write(path, text).map_err(|cause| {
+                let text = format!("cannot write {}: {cause}", path.display());
+                std::io::Error::new(cause.kind(), text)
+            })?,
+        }
+        Ok(Status::Done)
+    }
+
+    fn position(&self) -> Result<Position, Error> {
+        let Some(state) = &self.state else {
+            let plan = self.choice.plan(self.pegs, self.discs.unwrap_or(0))?;
+            return plan.position_after(self.after.unwrap_or(0));
+        };
+        let position = Position::parse(self.pegs, state)?;
+        match self.discs {
+            Some(discs) if discs != position.discs() => Err(Error::Input(format!(
+                "the state has {} discs, not {discs}; give one peg a disc",
+                position.discs()
+            ))),
+            _ => Ok(position),
+        }
+    }
+
+    /// One more than a picture holds is enough to have it refused.
+    fn moves(&self, size: Size) -> Result<Vec<Move>, Error> {
+        match &self.moves {
+            Some(path) => legal_moves(size, open(path)?, self.first_peg),
+            None => {
+                let plan = self.choice.plan(self.pegs, self.discs.unwrap_or(0))?;
+                Ok(plan.moves().take(MOST_DRAWN + 1).collect())
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! One position of any size, in state notation and drawn in characters.
+
+use std::fmt;
+
+use super::Size;
+use crate::lab::Error;
+use crate::lab::table::{Cell, Table};
+use crate::puzzle::{Disc, Peg, PegGraph, Puzzle};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Position {
+    size: Size,
+    /// Smallest disc first.
+    pegs: Vec<Peg>,
+}
+
+impl Position {
+    pub(super) fn new(size: Size, pegs: Vec<Peg>) -> Position {
+        Position { size, pegs }
+    }
+
+    /// Reads state notation, and takes the number of discs from its length.
+    pub fn parse(pegs: u32, text: &str) -> Result<Position, Error> {
+        let (puzzle, state) = Puzzle::parse(PegGraph::complete(pegs as usize)?, text)?;
+        let size = Size { pegs, discs: puzzle.discs() };
+        Ok(Position::new(size, Disc::all(size.discs).map(|d| puzzle.peg_of(state, d)).collect()))
+    }
+
+    pub fn discs(&self) -> u32 {
+        self.size.discs
+    }
+
+    /// One row, for a position reached after `moves` moves.
+    pub fn table(&self, moves: u128) -> Table {
+        let mut table = Table::new(&["moves", "state"]);
+        table.push(vec![Cell::count(moves), Cell::text(self)]);
+        table
+    }
+
+    /// The stacks side by side, each disc with its number, above the numbers of the pegs.
+    pub fn drawing(&self) -> Result<String, Error> {
+        self.size.check_drawable(0)?;
+        let mut stacks = vec![Vec::new(); self.size.pegs as usize];
+        for disc in Disc::all(self.size.discs).rev() {
+            stacks[self.pegs[disc.index()].index()].push(disc);
+        }
+        // Where true widths would not fit a terminal, neighbouring sizes share one.
+        let discs = self.size.discs.max(1) as usize;
+        let widest = discs.min((48 / stacks.len()).saturating_sub(2).max(2));
+        let column = 2 * widest + 3;
+        let level = |height: usize| {
+            let cell = |stack: &Vec<Disc>| match stack.get(height) {
+                Some(&Disc(disc)) => {
+                    let width = 2 * (disc as usize * widest).div_ceil(discs) + 1;
+                    format!("{:^column$}", format!("{disc:=^width$}"))
+                }
+                None => format!("{:^column$}", '|'),
+            };
+            stacks.iter().map(cell).collect::<String>()
+        };
+        let tallest = stacks.iter().map(Vec::len).max().unwrap_or(0);
+        let names = (0..stacks.len()).map(|peg| format!("{peg:^column$}")).collect();
+        let lines =
+            (0..=tallest).rev().map(level).chain(["-".repeat(column * stacks.len()), names]);
+        Ok(lines.map(|line| format!("{}\n", line.trim_end())).collect())
+    }
+}
+
+/// State notation, for more discs and pegs than a packed state holds.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pegs: Vec<_> = self.pegs.iter().rev().map(Peg::to_string).collect();
+        f.write_str(&pegs.join(if self.size.pegs > 10 { "," } else { "" }))
+    }
+}

@@ -1,0 +1,5 @@
+//! The graph of shortest paths.
+
+mod distances;
+
+pub use distances::Distances;
