@@ -1,0 +1,60 @@
+//! Hash tables with exact keys, which stay within a limit on memory.
+
+use hashbrown::HashMap;
+
+use super::Error;
+use super::position::Key;
+
+pub type Table<V> = HashMap<Key, V>;
+
+/// The bytes that tables may still take.
+pub struct Memory(pub u64);
+
+impl Memory {
+    /// Makes room for one more key. A full table doubles, and holds both copies for a moment.
+    pub fn make_room<V>(&mut self, table: &mut Table<V>) -> Result<(), Error> {
+        if table.len() == table.capacity() {
+            let before = table.allocation_size() as u64;
+            if 2 * before + 1024 > self.0 || table.try_reserve(1).is_err() {
+                return Err(Error::Memory);
+            }
+            self.0 = self.0.saturating_sub(table.allocation_size() as u64 - before);
+        }
+        Ok(())
+    }
+
+    pub fn release<V>(&mut self, table: Table<V>) {
+        self.0 = self.0.saturating_add(table.allocation_size() as u64);
+    }
+}
+
+/// The facts F(t) of one price. They are spread over many tables, so that few move at once.
+pub struct Facts(Vec<Table<i16>>);
+
+const TABLES: usize = 251;
+
+fn table_of(key: &Key) -> usize {
+    let number = u128::from_le_bytes(*key);
+    (((number >> 64) as u64 ^ number as u64) % TABLES as u64) as usize
+}
+
+impl Facts {
+    pub fn new() -> Facts {
+        Facts(vec![Table::new(); TABLES])
+    }
+
+    pub fn get(&self, key: &Key) -> Option<i32> {
+        self.0[table_of(key)].get(key).map(|&fact| fact.into())
+    }
+
+    pub fn record(&mut self, key: Key, need: i16, memory: &mut Memory) -> Result<(), Error> {
+        let table = &mut self.0[table_of(&key)];
+        memory.make_room(table)?;
+        table.insert(key, need);
+        Ok(())
+    }
+
+    pub fn forget(&mut self, memory: &mut Memory) {
+        self.0.iter_mut().for_each(|table| memory.release(std::mem::take(table)));
+    }
+}
