@@ -1,5 +1,6 @@
 //! The command line: arguments, progress display and exit codes. A file a command.
 
+mod check_proof;
 mod graph;
 mod journeys;
 mod moves;
@@ -27,6 +28,7 @@ counterexample was found; 2 bad usage or input; 3 unsettled within the limits, o
 
 #[derive(clap::Subcommand)]
 enum Command {
+    CheckProof(check_proof::Args),
     #[command(flatten)]
     Moves(moves::Command),
     #[command(flatten)]
@@ -48,6 +50,7 @@ type Outcome = Result<Status, Error>;
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::CheckProof(args) => args.run(),
         Command::Moves(command) => command.run(),
         Command::Graph(command) => command.run(),
         Command::Journeys(command) => command.run(),
