@@ -4,6 +4,8 @@
 //! Read it in this order: `position` has the definitions, `rules` the numbered rules, `checker`
 //! the induction and `statement` the theorem. `reader`, `tables` and `error` hold no mathematics.
 
+#[cfg(test)]
+mod adversary;
 mod checker;
 mod error;
 mod position;

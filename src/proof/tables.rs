@@ -29,6 +29,7 @@ impl Memory {
 }
 
 /// The facts F(t) of one price. They are spread over many tables, so that few move at once.
+#[derive(Clone)]
 pub struct Facts(Vec<Table<i16>>);
 
 const TABLES: usize = 251;
