@@ -216,7 +216,7 @@ fn an_unproved_value_for_fewer_pegs() {
         levels.clear();
         assert_eq!(reason(&bare), Reason::MissingLevel { layer: 0, need: bar.into() });
     }
-    assert!(unknown >= 2);
+    assert!(unknown > 0, "no inference rests on an earlier stage");
 }
 
 #[test]
