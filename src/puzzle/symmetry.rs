@@ -1,5 +1,7 @@
 //! Peg symmetry: relabellings that change neither the peg graph nor the pegs a search fixes.
 
+use std::collections::BTreeMap;
+
 use super::{Disc, MAX_PEGS, Move, Peg, PegGraph, PegSet, Puzzle, State};
 
 /// A permutation of the pegs.
@@ -18,8 +20,18 @@ impl Relabelling {
         labels
     }
 
+    /// This relabelling, and then `next`.
+    pub fn then(&self, next: &Relabelling) -> Self {
+        Relabelling(self.0.map(|label| next.0[usize::from(label)]))
+    }
+
+    #[inline]
     pub fn peg(&self, peg: Peg) -> Peg {
         Peg(self.0[peg.index()].into())
+    }
+
+    pub fn set(&self, pegs: PegSet) -> PegSet {
+        pegs.iter().map(|peg| self.peg(peg)).collect()
     }
 
     pub fn of_move(&self, step: Move) -> Move {
@@ -27,6 +39,9 @@ impl Relabelling {
     }
 
     pub fn state(&self, puzzle: &Puzzle, state: State) -> State {
+        if *self == Self::identity() {
+            return state;
+        }
         Disc::all(puzzle.discs()).fold(state, |image, disc| {
             puzzle.with(image, disc, self.peg(puzzle.peg_of(state, disc)))
         })
@@ -53,18 +68,31 @@ impl Symmetry {
     pub fn new(graph: &PegGraph, fixed: PegSet) -> Self {
         let pegs = Peg::all(graph.pegs());
         let keeps_graph = |swap: Relabelling| {
-            pegs.clone().all(|from| {
-                let image: PegSet = graph.targets(from).iter().map(|to| swap.peg(to)).collect();
-                image == graph.targets(swap.peg(from))
-            })
+            pegs.clone().all(|from| swap.set(graph.targets(from)) == graph.targets(swap.peg(from)))
         };
-        let mut twins = std::array::from_fn(|peg| PegSet::default().with(Peg(peg as u32)));
+        let Symmetry { mut twins } = Self::none();
         let free = pegs.clone().filter(|&peg| !fixed.contains(peg));
         for a in free.clone() {
             twins[a.index()] =
                 free.clone().filter(|&b| keeps_graph(Relabelling::swap(a, b))).collect();
         }
         Symmetry { twins }
+    }
+
+    /// The group that moves no peg.
+    pub fn none() -> Self {
+        Symmetry { twins: std::array::from_fn(|peg| PegSet::default().with(Peg(peg as u32))) }
+    }
+
+    /// The pegs that `peg` may change places with, itself included.
+    pub fn twins(&self, peg: Peg) -> PegSet {
+        self.twins[peg.index()]
+    }
+
+    /// Where a disc may lie in the least state of an orbit, if the larger discs use these pegs.
+    pub fn least_choices(&self, used: PegSet) -> PegSet {
+        let first_unused = |twins: &PegSet| PegSet(twins.0 & !used.0).iter().next();
+        self.twins.iter().filter_map(first_unused).fold(used, PegSet::with)
     }
 
     /// The relabelling that takes `state` to the least state of its orbit: from the largest
@@ -100,5 +128,21 @@ impl Symmetry {
             left as u64
         });
         choices.product()
+    }
+
+    /// The number of orbits of the states of `discs` discs, rounded.
+    pub fn orbits(&self, pegs: usize, discs: u32) -> f64 {
+        // Least states, counted by the pegs that they use. Pegs without a twin count as used.
+        let real: PegSet = Peg::all(pegs).collect();
+        let lone: PegSet = real.iter().filter(|&peg| self.twins(peg).len() == 1).collect();
+        let mut ways = BTreeMap::from([(lone.0, 1.0)]);
+        for _ in 0..discs {
+            for (used, count) in std::mem::take(&mut ways) {
+                for peg in PegSet(self.least_choices(PegSet(used)).0 & real.0).iter() {
+                    *ways.entry(PegSet(used).with(peg).0).or_default() += count;
+                }
+            }
+        }
+        ways.values().sum()
     }
 }

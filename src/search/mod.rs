@@ -1,9 +1,19 @@
 //! The searches. They know nothing of terminals, files or table formats.
 
+mod bfs;
+mod bidirectional;
 pub mod block;
 mod context;
+pub mod estimate;
+mod half;
+mod ladder;
 pub mod optimal;
+mod path;
 mod strategy;
 
+pub use bfs::Bfs;
+pub use bidirectional::Bidirectional;
 pub use context::{Context, Progress, Vectors};
+pub use half::Half;
+pub use path::{Meeting, shortest_path};
 pub use strategy::{Cost, Findings, Floor, Question, Solution, Strategy};

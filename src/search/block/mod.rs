@@ -1,1 +1,38 @@
-//! Breadth-first search on blocks of states.
+//! Breadth-first search on blocks of bits: hundreds of states in one instruction.
+//!
+//! A [`Space`] reads a state in three pieces. The largest discs name a *tile*, which is stored
+//! only if it is the least of its orbit under peg symmetry. The middle discs name a *slot* in the
+//! tile, and the smallest discs name a bit of the *block* in that slot. A [`Layer`] is a sparse
+//! set of blocks, and a [`Sweep`] makes each layer from the two before it.
+//!
+//! ```
+//! use benares::puzzle::{Peg, Puzzle};
+//! use benares::search::{Context, block::Sweep};
+//!
+//! let puzzle = Puzzle::complete(4, 8)?;
+//! let mut sweep = Sweep::from_state(&puzzle, puzzle.perfect(Peg(0)), &Context::default())?;
+//! while !sweep.layer().contains(puzzle.perfect(Peg(3))) {
+//!     sweep.step()?;
+//! }
+//! assert_eq!(sweep.depth(), 33);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod expand;
+mod kernel;
+mod layer;
+mod links;
+mod marks;
+mod masks;
+mod region;
+mod shape;
+mod slots;
+mod space;
+mod sweep;
+mod tile;
+
+pub use layer::Layer;
+pub use marks::Marks;
+pub use region::Region;
+pub use space::Space;
+pub use sweep::Sweep;

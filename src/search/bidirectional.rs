@@ -1,0 +1,44 @@
+//! `bidirectional`: breadth-first search from the start and from the goal, until the two meet.
+
+use super::ladder::{Goal, floor};
+use super::{Context, Cost, Findings, Meeting, Question, Strategy, estimate};
+use crate::puzzle::Peg;
+use crate::store::Halt;
+
+pub struct Bidirectional;
+
+impl Strategy for Bidirectional {
+    fn name(&self) -> &'static str {
+        "bidirectional"
+    }
+
+    fn cost(&self, question: Question) -> Cost {
+        estimate::between_towers(question.pegs, question.discs)
+    }
+
+    fn search(
+        &self,
+        question: Question,
+        context: &Context,
+        findings: &mut Findings,
+    ) -> Result<(), Halt> {
+        let pegs = question.pegs;
+        for discs in 0..=question.discs {
+            let puzzle = Goal::Tower.puzzle(pegs, discs)?;
+            let [start, goal] = [Peg::SOURCE, Peg::last(pegs)].map(|peg| puzzle.perfect(peg));
+            let task = format!("{}, {pegs} pegs, {discs} discs", self.name());
+            let mut meeting = Meeting::new(&puzzle, start, goal, context)?;
+            let met = meeting.run(&task, context, |_, sweep| sweep.step());
+            // A halt leaves two layers that do not meet.
+            let moves = meeting.depth() + u64::from(met.is_err());
+            findings.floors.push(floor(self.name(), discs, moves));
+            findings.states += meeting.visited();
+            drop(meeting);
+            met?;
+            if discs > 0 && moves < (question.predicted)(discs) {
+                findings.shorter.push(Goal::Tower.solution(discs, &puzzle, goal, context)?);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! Moves of the largest discs, which lead from one tile to another.
+
+use super::space::{Space, ones};
+use super::tile::Tile;
+use crate::puzzle::{Disc, PegSet, Relabelling, State};
+use crate::store::Shard;
+
+/// A tile of one layer that feeds a tile of the next.
+pub struct Link<'a> {
+    pub shard: Shard,
+    pub target: State,
+    pub source: &'a Tile,
+    /// The pair of pegs that the move uses, or `None` for the moves inside the tile.
+    pub pair: Option<u8>,
+    /// Takes the source's pegs to the target's.
+    pub labels: Relabelling,
+}
+
+/// Adds every link that starts at `source`.
+///
+/// Only the least tile of an orbit is stored, and it stands for all its images. So a stored tile
+/// must get one link for each of its own neighbours, stored or not. Empty twin pegs are the only
+/// catch: moves *onto* them are all the same link, and a move that *empties* one stands for a move
+/// from each.
+pub fn links<'a>(space: &Space, source: &'a Tile, links: &mut Vec<Link<'a>>) {
+    let (top, symmetry, key) = (&space.top, space.symmetry(), source.key);
+    let mut link = |target: State, pair, labels| {
+        links.push(Link { shard: Shard::of(target.0), target, source, pair, labels });
+    };
+    link(key, None, Relabelling::identity());
+    if source.exits == 0 {
+        return;
+    }
+    let occupied = top.occupied(key);
+    for pair in ones(source.exits) {
+        let [a, b] = space.pairs[pair];
+        let mut discs = Disc::all(top.discs()).map(|disc| (disc, top.peg_of(key, disc)));
+        let Some((disc, from)) = discs.find(|&(_, peg)| peg == a || peg == b) else { continue };
+        let to = if from == a { b } else { a };
+        let empty_twins = PegSet(symmetry.twins(to).0 & !occupied.0);
+        let repeats = empty_twins.contains(to) && empty_twins.iter().next() != Some(to);
+        if repeats || !top.graph().allows(from, to) {
+            continue;
+        }
+        let moved = top.with(key, disc, to);
+        let labels = symmetry.canonical_labels(top, moved);
+        let (target, pair) = (labels.state(top, moved), Some(pair as u8));
+        if discs.any(|(_, peg)| peg == from) {
+            link(target, pair, labels);
+        } else {
+            let left = labels.peg(from);
+            for twin in PegSet(symmetry.twins(left).0 & !top.occupied(target).0).iter() {
+                link(target, pair, labels.then(&Relabelling::swap(left, twin)));
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Breadth-first search, one layer at a time.
+
+use super::expand::Sieve;
+use super::kernel::Scratch;
+use super::layer::Layer;
+use super::marks::Marks;
+use super::region::Region;
+use super::space::Space;
+use crate::puzzle::{Puzzle, State};
+use crate::search::{Context, Progress};
+use crate::store::{Halt, Lease};
+
+/// The states at distance 0, 1, 2, ... from a start.
+pub struct Sweep {
+    layer: Layer,
+    past: Past,
+    depth: u64,
+    visited: u64,
+    context: Context,
+    _scratch: Lease,
+}
+
+/// What keeps a sweep from coming back to a state.
+enum Past {
+    /// Where moves can be undone, a neighbour lies at most one layer back.
+    Layer(Layer),
+    Everything(Marks),
+    /// A step failed and used up the past.
+    Lost(Halt),
+}
+
+impl Sweep {
+    /// From every state of a region at once.
+    pub fn new(start: &Region, context: &Context) -> Result<Sweep, Halt> {
+        let (space, budget) = (start.space(), &context.budget);
+        let _scratch = budget.lease(Scratch::bytes(space) * rayon::current_num_threads())?;
+        let layer = Layer::of(start, context)?;
+        let past = if space.puzzle().graph().is_reversible() {
+            Past::Layer(Layer::new(space, []))
+        } else {
+            let marks = Marks::new(space, budget)?;
+            marks.insert(&layer)?;
+            Past::Everything(marks)
+        };
+        let visited = layer.stored();
+        Ok(Sweep { layer, past, depth: 0, visited, context: context.clone(), _scratch })
+    }
+
+    /// From one state, with all the symmetry that it leaves.
+    pub fn from_state(puzzle: &Puzzle, start: State, context: &Context) -> Result<Sweep, Halt> {
+        Self::new(&Region::state(&Space::fixing(puzzle, &[start]), start), context)
+    }
+
+    /// The states at the present depth. It is empty once every reachable state has been seen.
+    pub fn layer(&self) -> &Layer {
+        &self.layer
+    }
+
+    pub fn depth(&self) -> u64 {
+        self.depth
+    }
+
+    /// The states stored so far, over all layers.
+    pub fn visited(&self) -> u64 {
+        self.visited
+    }
+
+    /// Goes one move deeper. After a halt the layer stays as it was, and no further step is made.
+    pub fn step(&mut self) -> Result<(), Halt> {
+        self.step_through(&|_, _| Ok(()))
+    }
+
+    /// Tells the context's listener where the sweep stands.
+    pub fn report(&self, task: &str, steps: Option<u64>) {
+        self.context.report(Progress { task, step: self.depth, steps, states: self.visited });
+    }
+
+    pub(super) fn step_through(&mut self, sieve: Sieve) -> Result<(), Halt> {
+        let (layer, context) = (&self.layer, &self.context);
+        let next = match &mut self.past {
+            Past::Layer(before) => {
+                let before = std::mem::replace(before, layer.clone());
+                layer.expand(Some(before), sieve, context)
+            }
+            Past::Everything(marks) => {
+                let sieve: Sieve =
+                    &|key, draft| sieve(key, draft).and_then(|()| marks.sift(key, draft));
+                layer.expand(None, sieve, context)
+            }
+            Past::Lost(halt) => Err(halt.clone()),
+        };
+        self.layer = next.inspect_err(|halt| self.past = Past::Lost(halt.clone()))?;
+        self.depth += 1;
+        self.visited += self.layer.stored();
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The blocks of one layer that share their largest discs.
+
+use fearless_simd::{Level, dispatch};
+
+use super::slots::PairSet;
+use super::space::{Space, ones};
+use crate::puzzle::State;
+
+/// Blocks that are not empty, in the order of their slots.
+pub struct Tile {
+    pub key: State,
+    /// The pairs of pegs that are clear in some state, so that a disc of the key may move.
+    pub exits: PairSet,
+    /// The blocks, then their slots.
+    data: Box<[u64]>,
+    len: u16,
+    /// How many of the blocks lie on the border.
+    pub border: u16,
+    words: u16,
+    /// The set bits.
+    pub states: u32,
+}
+
+/// A tile while it is being made. Its buffers may be longer than its contents.
+pub struct Draft<'a> {
+    pub len: usize,
+    pub slots: &'a mut [u16],
+    pub blocks: &'a mut [u64],
+}
+
+impl Draft<'_> {
+    /// Adds a block after the others, unless it is empty.
+    pub fn push(&mut self, slot: u16, block: impl ExactSizeIterator<Item = u64>) {
+        let room = &mut self.blocks[self.len * block.len()..][..block.len()];
+        room.iter_mut().zip(block).for_each(|(room, word)| *room = word);
+        self.slots[self.len] = slot;
+        self.len += usize::from(room.iter().any(|&word| word != 0));
+    }
+
+    /// Lets `keep` edit each block, and drops those that it turns down.
+    #[inline(always)]
+    pub fn retain(&mut self, words: usize, mut keep: impl FnMut(u16, &mut [u64]) -> bool) {
+        let mut kept = 0;
+        for at in 0..self.len {
+            let (slot, block) = (self.slots[at], at * words..(at + 1) * words);
+            if keep(slot, &mut self.blocks[block.clone()]) {
+                self.slots[kept] = slot;
+                self.blocks.copy_within(block, kept * words);
+                kept += 1;
+            }
+        }
+        self.len = kept;
+    }
+}
+
+impl Tile {
+    /// What `len` blocks take, with the allocator's header.
+    pub fn bytes(space: &Space, len: usize) -> usize {
+        24 + len * (8 * space.geometry.words + 2)
+    }
+
+    pub fn new(space: &Space, level: Level, key: State, draft: &Draft) -> Tile {
+        let (len, words) = (draft.len, space.geometry.words);
+        let (slots, blocks) = (&draft.slots[..len], &draft.blocks[..len * words]);
+        let mut data = Vec::with_capacity(blocks.len() + len.div_ceil(4));
+        data.extend_from_slice(blocks);
+        data.resize(blocks.len() + len.div_ceil(4), 0);
+        bytemuck::cast_slice_mut(&mut data[blocks.len()..])[..len].copy_from_slice(slots);
+
+        let (mut exits, mut border) = (0, 0);
+        for (&slot, block) in slots.iter().zip(blocks.chunks_exact(words)) {
+            let Some(clear) = space.slots.clear.get(usize::from(slot)) else { break };
+            for pair in ones(clear & !exits) {
+                exits |= PairSet::from(space.masks.clear[pair].meets(block)) << pair;
+            }
+            border += 1;
+        }
+        let states = dispatch!(level, _ => count(blocks));
+        Tile { key, exits, data: data.into(), len: len as u16, border, words: words as u16, states }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len.into()
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        &self.data[..self.len() * usize::from(self.words)]
+    }
+
+    #[inline(always)]
+    pub fn slots(&self) -> &[u16] {
+        &bytemuck::cast_slice(&self.data[self.words().len()..])[..self.len()]
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = (u16, &[u64])> {
+        self.slots().iter().copied().zip(self.words().chunks_exact(self.words.into()))
+    }
+
+    pub fn block(&self, slot: u16) -> Option<&[u64]> {
+        let (at, words) = (self.slots().binary_search(&slot).ok()?, usize::from(self.words));
+        Some(&self.data[at * words..][..words])
+    }
+
+    /// The slots that both tiles use, each with its two blocks.
+    pub fn beside<'a>(&'a self, other: &'a Tile) -> impl Iterator<Item = (u16, [&'a [u64]; 2])> {
+        let mut theirs = other.blocks().peekable();
+        self.blocks().filter_map(move |(slot, ours)| {
+            while theirs.next_if(|&(other, _)| other < slot).is_some() {}
+            theirs.next_if(|&(other, _)| other == slot).map(|(_, block)| (slot, [ours, block]))
+        })
+    }
+}
+
+#[inline(always)]
+fn count(words: &[u64]) -> u32 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as u32
+}

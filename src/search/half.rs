@@ -1,0 +1,30 @@
+//! `half`: breadth-first search to the nearest opening.
+//!
+//! A solution passes an opening before the largest disc first moves and, read backwards, after it
+//! last moves. So H(n) >= 2d + 1, where d is the distance to the nearest opening of n - 1 discs,
+//! and that opening with its mirror image is a solution of this length.
+
+use super::ladder::{Goal, climb};
+use super::{Context, Cost, Findings, Question, Strategy, estimate};
+use crate::store::Halt;
+
+pub struct Half;
+
+impl Strategy for Half {
+    fn name(&self) -> &'static str {
+        "half"
+    }
+
+    fn cost(&self, question: Question) -> Cost {
+        estimate::to_opening(question.pegs, question.discs)
+    }
+
+    fn search(
+        &self,
+        question: Question,
+        context: &Context,
+        findings: &mut Findings,
+    ) -> Result<(), Halt> {
+        climb(self.name(), Goal::Opening, question, context, findings)
+    }
+}

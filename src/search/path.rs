@@ -1,0 +1,113 @@
+//! Shortest paths, by sweeping from both ends until the layers meet.
+//!
+//! If the distance is d, the layers at depths i and j share a state when i + j = d and at no
+//! smaller sum. That holds on directed graphs too, with the second sweep against the arcs.
+
+use super::block::{Layer, Region, Space, Sweep};
+use super::{Context, Progress};
+use crate::puzzle::{Move, Puzzle, State};
+use crate::store::Halt;
+
+/// The most bytes of layers that are kept for reading off a path.
+const HISTORY_BYTES: u64 = 64 << 20;
+
+/// A sweep from a start and one back from a goal.
+pub struct Meeting {
+    pub(super) sweeps: [Sweep; 2],
+}
+
+impl Meeting {
+    pub fn new(puzzle: &Puzzle, from: State, to: State, context: &Context) -> Result<Self, Halt> {
+        let space = Space::fixing(puzzle, &[from, to]);
+        let forward = Sweep::new(&Region::state(&space, from), context)?;
+        let backward = Sweep::new(&Region::state(&space.reversed(), to), context)?;
+        Ok(Meeting { sweeps: [forward, backward] })
+    }
+
+    /// The sum of the two depths.
+    pub fn depth(&self) -> u64 {
+        self.sweeps.iter().map(Sweep::depth).sum()
+    }
+
+    pub fn visited(&self) -> u64 {
+        self.sweeps.iter().map(Sweep::visited).sum()
+    }
+
+    /// Calls `step` on the side with the smaller layer, 0 or 1, until the two share a state, which
+    /// it returns, or one runs out.
+    pub fn run(
+        &mut self,
+        task: &str,
+        context: &Context,
+        mut step: impl FnMut(usize, &mut Sweep) -> Result<(), Halt>,
+    ) -> Result<Option<State>, Halt> {
+        loop {
+            let layers = self.sweeps.each_ref().map(Sweep::layer);
+            // Each side makes a first move, so that the common state splits any longer path.
+            let turn = |sweep: &Sweep| (sweep.depth() > 0, sweep.layer().blocks());
+            let side = usize::from(turn(&self.sweeps[1]) < turn(&self.sweeps[0]));
+            let common = layers[side].common_state(layers[1 - side]);
+            if common.is_some() || layers.iter().any(|layer| layer.is_empty()) {
+                return Ok(common);
+            }
+            step(side, &mut self.sweeps[side])?;
+            context.report(Progress {
+                task,
+                step: self.depth(),
+                steps: None,
+                states: self.visited(),
+            });
+        }
+    }
+}
+
+/// The moves of a shortest path, or `None` if there is no path.
+///
+/// While the layers are small they are kept, and the path is read off them. Otherwise the state
+/// where they meet splits the problem in two.
+pub fn shortest_path(
+    puzzle: &Puzzle,
+    from: State,
+    to: State,
+    context: &Context,
+) -> Result<Option<Vec<Move>>, Halt> {
+    let mut meeting = Meeting::new(puzzle, from, to, context)?;
+    let mut room = HISTORY_BYTES.min(context.budget.available() / 4);
+    let mut history: [Option<Vec<Layer>>; 2] = [Some(Vec::new()), Some(Vec::new())];
+    let middle = meeting.run("shortest path", context, |side, sweep| {
+        room = room.saturating_sub(sweep.layer().bytes());
+        // A path of one move cannot be split, so each side keeps at least its first layer.
+        if room == 0 && sweep.depth() > 0 {
+            history[side] = None;
+        }
+        history[side].iter_mut().for_each(|kept| kept.push(sweep.layer().clone()));
+        sweep.step()
+    })?;
+    let Some(middle) = middle else { return Ok(None) };
+    let _moves = context.budget.lease(2 * meeting.depth() as usize * size_of::<Move>())?;
+    drop(meeting);
+
+    let backward = Puzzle::new(puzzle.graph().reversed(), puzzle.discs()).expect("the same discs");
+    let [first, second] = history;
+    let first = first.map(|layers| {
+        descend(&backward, middle, &layers).into_iter().rev().map(Move::reversed).collect()
+    });
+    let second = second.map(|layers| descend(puzzle, middle, &layers));
+    let finish = |known: Option<Vec<Move>>, from, to| match known {
+        Some(moves) => Ok(Some(moves)),
+        None => shortest_path(puzzle, from, to, context),
+    };
+    let halves = finish(first, from, middle)?.zip(finish(second, middle, to)?);
+    Ok(halves.map(|(first, second)| [first, second].concat()))
+}
+
+/// Moves from `state` through each of the layers, the last one first.
+fn descend(puzzle: &Puzzle, mut state: State, layers: &[Layer]) -> Vec<Move> {
+    let step = |layer: &Layer| {
+        let found = puzzle.moves(state).find(|&(_, next)| layer.contains(next));
+        let (step, next) = found.expect("a state has a neighbour in the layer before its own");
+        state = next;
+        step
+    };
+    layers.iter().rev().map(step).collect()
+}

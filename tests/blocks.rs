@@ -1,0 +1,145 @@
+//! The block kernel against the oracle, layer by layer and state by state.
+
+mod common;
+
+use benares::puzzle::{Disc, Peg, PegGraph, PegSet, Puzzle, State, Symmetry};
+use benares::search::block::{Layer, Region, Space, Sweep};
+use benares::search::{Context, shortest_path};
+use benares::store::{Budget, Halt};
+use common::oracle::Oracle;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+fn state(puzzle: &Puzzle, pegs: &[usize]) -> State {
+    puzzle.state(&pegs.iter().map(|&peg| Peg(peg as u32)).collect::<Vec<_>>()).unwrap()
+}
+
+fn digits(puzzle: &Puzzle, state: State) -> Vec<usize> {
+    Disc::all(puzzle.discs()).rev().map(|disc| puzzle.peg_of(state, disc).index()).collect()
+}
+
+fn layers(start: &Region, context: &Context) -> Vec<Layer> {
+    let (mut sweep, mut layers) = (Sweep::new(start, context).unwrap(), Vec::new());
+    while !sweep.layer().is_empty() {
+        layers.push(sweep.layer().clone());
+        sweep.step().unwrap();
+    }
+    layers
+}
+
+fn sweep_agrees(puzzle: &Puzzle, start: &[usize], middle: u32, oracle: &Oracle, context: &Context) {
+    let start = state(puzzle, start);
+    let symmetry = Symmetry::new(puzzle.graph(), puzzle.occupied(start));
+    let space = Space::with_middle_discs(puzzle, symmetry, middle);
+    let layers = layers(&Region::state(&space, start), context);
+    let case = format!("{puzzle:?} from {start:?}, {middle} middle, {}", context.vectors.name);
+    let counts: Vec<u64> = layers.iter().map(|layer| layer.count() as u64).collect();
+    assert_eq!(counts, oracle.layers(), "{case}");
+    for (layer, depth) in layers.iter().zip(0..) {
+        for stored in layer.states().step_by(1 + layer.stored() as usize / 50) {
+            assert_eq!(oracle.distance(&digits(puzzle, stored)), Some(depth), "{case}");
+        }
+    }
+    for number in (0..oracle.distances.len()).step_by(1 + oracle.distances.len() / 199) {
+        let sought = state(puzzle, &oracle.state(number));
+        let depth = layers.iter().position(|layer| layer.contains(sought));
+        assert_eq!(depth.map(|depth| depth as u32), oracle.distances[number], "{case}");
+    }
+}
+
+#[test]
+fn layers_match_on_every_shape_tile_size_and_back_end() {
+    let sizes = [(2, 6), (3, 8), (4, 9), (5, 7), (6, 6), (7, 6), (8, 6), (9, 5), (10, 5), (16, 4)];
+    for (pegs, discs) in sizes {
+        let puzzle = Puzzle::complete(pegs, discs as u32).unwrap();
+        let mixed: Vec<usize> = (0..discs).map(|disc| disc % 2).collect();
+        for start in [vec![0; discs], mixed] {
+            let oracle = Oracle::from(pegs, &start);
+            common::on_every_back_end(|context| {
+                (0..3).for_each(|middle| sweep_agrees(&puzzle, &start, middle, &oracle, context));
+            });
+        }
+    }
+}
+
+#[test]
+fn puzzles_smaller_than_a_block_match() {
+    for (pegs, discs) in [2, 3, 4, 5, 8, 11].into_iter().flat_map(|p| (0..5).map(move |n| (p, n))) {
+        let (puzzle, start) = (Puzzle::complete(pegs, discs as u32).unwrap(), vec![1; discs]);
+        sweep_agrees(&puzzle, &start, 8, &Oracle::from(pegs, &start), &common::context());
+    }
+}
+
+#[test]
+fn random_graphs_match_in_layers_and_paths() {
+    let mut random = ChaCha8Rng::seed_from_u64(7);
+    for round in 0..120 {
+        let (pegs, discs) = [(3, 7), (4, 7), (5, 6), (6, 5), (9, 4)][round % 5];
+        // Pegs of one kind are joined alike, so most graphs have twins.
+        let kinds: Vec<usize> = (0..pegs).map(|_| random.random_range(0..4)).collect();
+        let joined: [[bool; 4]; 4] = [(); 4].map(|()| [(); 4].map(|()| random.random_bool(0.6)));
+        let arc = |a: usize, b: usize| joined[kinds[a]][kinds[b]];
+        let allows = |a: usize, b: usize| a != b && (arc(a, b) || (round % 2 == 0 && arc(b, a)));
+        let arcs = Peg::all(pegs).flat_map(|a| Peg::all(pegs).map(move |b| (a, b)));
+        let graph = PegGraph::from_arcs(pegs, arcs.filter(|(a, b)| allows(a.index(), b.index())));
+        let puzzle = Puzzle::new(graph.unwrap(), discs).unwrap();
+        let mut draw = |most| (0..discs).map(|_| random.random_range(0..most)).collect::<Vec<_>>();
+        let (start, goal) = (draw(1 + round % 3), draw(pegs));
+        let (oracle, context) = (Oracle::on_graph(pegs, &start, allows), common::context());
+        sweep_agrees(&puzzle, &start, round as u32 / 5 % 3, &oracle, &context);
+
+        let (from, to) = (state(&puzzle, &start), state(&puzzle, &goal));
+        let path = shortest_path(&puzzle, from, to, &context).unwrap();
+        assert_eq!(path.as_ref().map(|moves| moves.len() as u32), oracle.distance(&goal));
+        if let Some(moves) = path {
+            let play = |at, step| puzzle.moves(at).find(|&(legal, _)| legal == step).unwrap().1;
+            assert_eq!(moves.into_iter().fold(from, play), to);
+        }
+    }
+}
+
+#[test]
+fn a_sweep_from_the_openings_finds_the_nearest_of_them() {
+    let (puzzle, context) = (Puzzle::complete(4, 7).unwrap(), common::context());
+    let symmetry = Symmetry::new(puzzle.graph(), PegSet::default().with(Peg::SOURCE));
+    let space = Space::with_middle_discs(&puzzle, symmetry, 1);
+    let layers = layers(&Region::openings(&space, 7), &context);
+    assert_eq!(layers[0].count(), 3 * 128 - 3);
+    for start in [[0; 7], [0, 1, 2, 3, 0, 1, 2], [3, 3, 0, 0, 2, 1, 1]] {
+        let is_opening = |pegs: &[usize]| !pegs.contains(&0) && (1..4).any(|p| !pegs.contains(&p));
+        let oracle = Oracle::from(4, &start);
+        let nearest = oracle.reached().filter(|(pegs, _)| is_opening(pegs)).map(|(_, d)| d).min();
+        assert!(layers[nearest.unwrap() as usize].contains(state(&puzzle, &start)));
+    }
+}
+
+#[test]
+fn walking_back_through_kept_layers_finds_the_states_on_shortest_paths() {
+    let (puzzle, context) = (Puzzle::complete(4, 7).unwrap(), common::context());
+    let [start, goal] = [0, 3].map(|peg| puzzle.perfect(Peg(peg)));
+    let space = Space::fixing(&puzzle, &[start, goal]);
+    let kept = layers(&Region::state(&space, start), &context);
+    let (out, back) = (Oracle::from(4, &[0; 7]), Oracle::from(4, &[3; 7]));
+    let length = out.distance(&[3; 7]).unwrap();
+    let mut on_path = Layer::of(&Region::state(&space, goal), &context).unwrap();
+    for depth in (0..length).rev() {
+        let neighbours = on_path.neighbours(&context).unwrap();
+        on_path = neighbours.intersection(&kept[depth as usize], &context).unwrap();
+        let both = out.distances.iter().zip(&back.distances);
+        let expected = both.filter(|&(&a, &b)| (a, b) == (Some(depth), Some(length - depth)));
+        assert_eq!(on_path.count(), expected.count() as u128);
+    }
+}
+
+#[test]
+fn a_sweep_that_runs_out_of_memory_stays_halted_and_gives_everything_back() {
+    let (puzzle, budget) = (Puzzle::complete(4, 18).unwrap(), Budget::new(16 << 20, None));
+    let (free, context) = (budget.available(), Context::new(budget.clone()));
+    common::on_threads(2, || {
+        let mut sweep = Sweep::from_state(&puzzle, puzzle.perfect(Peg(0)), &context).unwrap();
+        let halt = (0..300).find_map(|_| sweep.step().err());
+        assert!(matches!(halt, Some(Halt::Memory(_))));
+        assert_eq!(sweep.step().err(), halt);
+    });
+    assert_eq!(budget.available(), free);
+}
