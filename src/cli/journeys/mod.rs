@@ -1,12 +1,63 @@
 //! Optimal solutions, journey numbers and the published claims about them.
 
-use super::Outcome;
+mod audit;
+mod distribute;
+mod per_disc;
+mod solutions;
+
+use benares::lab::journeys::Report;
+use benares::lab::{Error, Numbers};
+
+use super::options::Output;
+use super::{Outcome, Status, progress};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Solutions(solutions::Args),
+    Journeys(per_disc::Args),
+    Distribute(distribute::Args),
+    Audit(audit::Args),
+}
 
 impl Command {
     pub fn run(self) -> Outcome {
-        match self {}
+        match self {
+            Command::Solutions(args) => args.run(),
+            Command::Journeys(args) => args.run(),
+            Command::Distribute(args) => args.run(),
+            Command::Audit(args) => args.run(),
+        }
     }
+}
+
+#[derive(clap::Args)]
+struct Puzzles {
+    /// Pegs, as in 4, 3..6 or 4,5,8..10
+    #[arg(long)]
+    pegs: Numbers,
+    /// Discs, as in 10, 1..20 or 4,5,8..10
+    #[arg(long, alias = "disks")]
+    discs: Numbers,
+}
+
+impl Puzzles {
+    /// The pegs and discs, where `option` needs one puzzle.
+    fn one(&self, option: &str) -> Result<(u32, u32), Error> {
+        match (self.pegs.as_slice(), self.discs.as_slice()) {
+            (&[pegs], &[discs]) => Ok((pegs, discs)),
+            _ => Err(Error::Input(format!("{option} takes one number of pegs and one of discs"))),
+        }
+    }
+}
+
+fn print(report: Report, output: &Output) -> Outcome {
+    output.print(&report.table)?;
+    for halt in &report.halts {
+        progress::note(format_args!("benares: rows are left unsettled: {halt}"));
+    }
+    if report.refuted {
+        progress::note("benares: a search found fewer moves than the formula gives");
+        return Ok(Status::Refuted);
+    }
+    Ok(if report.halts.is_empty() { Status::Done } else { Status::Unsettled })
 }

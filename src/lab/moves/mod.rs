@@ -20,7 +20,7 @@ pub use formula::formula;
 pub use position::Position;
 pub use reader::Labels;
 pub use solve::{Method, Plan};
-pub use writer::write_moves;
+pub use writer::{write_moves, write_numbered};
 
 use super::Error;
 use crate::theory::is_solvable;

@@ -135,3 +135,34 @@ pub fn write_moves(
         lines.append(moves[made as usize..][..count].iter().copied(), text);
     })
 }
+
+/// Writes lists one after another, as they come. The plain format puts a comment above each, and
+/// the others add the column `solution`.
+pub fn write_numbered(
+    size: Size,
+    lists: impl Iterator<Item = Result<Vec<Move>, Error>>,
+    format: Format,
+    out: &mut impl Write,
+) -> Result<(), Error> {
+    let lines = Lines::new(size, format)?;
+    let (head, before, after) = match format {
+        Format::Table => ("", "# solution ", "\n"),
+        Format::Csv => ("solution,disc,from,to\n", "", ","),
+        Format::Json => ("", "{\"solution\":", ","),
+        _ => return Err(Error::Input("solutions are listed as table, csv or json; give one".into())),
+    };
+    out.write_all(head.as_bytes())?;
+    let mut text = Vec::new();
+    for (list, number) in lists.zip(1u64..) {
+        let label = format!("{before}{number}{after}");
+        text.clear();
+        lines.append(list?.into_iter(), &mut text);
+        for (at, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {
+            if at == 0 || format != Format::Table {
+                out.write_all(label.as_bytes())?;
+            }
+            out.write_all(line.strip_prefix(b"{").unwrap_or(line))?;
+        }
+    }
+    Ok(out.flush()?)
+}

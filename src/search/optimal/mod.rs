@@ -1,5 +1,40 @@
-//! The graph of shortest paths.
+//! The graph of shortest paths, which holds every optimal solution.
+//!
+//! An *opening* is a position of all discs but the largest that leaves the source and the goal
+//! empty. If the nearest is d moves away, a solution takes d moves before the largest disc first
+//! moves and d after it last moves. So an optimal solution moves that disc once, and is a shortest
+//! path to a nearest opening followed by the mirror image of another path to the same one. The
+//! graph therefore holds only first halves, and one state for each relabelling of the pegs.
 
+mod counts;
 mod distances;
+mod graph;
+mod journeys;
+mod spread;
+mod trail;
 
+pub use counts::Counts;
 pub use distances::Distances;
+pub use graph::{Opening, ShortestPaths};
+pub use journeys::Extreme;
+pub use spread::{admit_spreads, spreads};
+pub use trail::shortest_paths;
+
+use super::{Context, Cost};
+use crate::puzzle::Puzzle;
+use crate::store::Halt;
+
+/// The first of `discs`, in rising order, that are worth trying, and why the next is not.
+fn within_reach<'a>(
+    pegs: usize,
+    discs: &'a [u32],
+    cost: impl Fn(u32) -> Cost,
+    context: &Context,
+) -> (&'a [u32], Result<(), Halt>) {
+    let admit = |&discs: &u32| {
+        let cost = if Puzzle::complete(pegs, discs).is_ok() { cost(discs) } else { Cost::INFINITE };
+        cost.admit(&format!("the search for {discs} discs on {pegs} pegs"), &context.budget)
+    };
+    let (near, far) = discs.split_at(discs.partition_point(|discs| admit(discs).is_ok()));
+    (near, far.first().map_or(Ok(()), admit))
+}
