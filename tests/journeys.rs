@@ -58,7 +58,12 @@ fn brute_force(pegs: usize, discs: usize) -> BruteForce {
         entry.non_towers += u8::from(stacks.iter().any(|s| s.windows(2).any(|w| w[1] > w[0] + 1)));
     }
     let vectors = vectors.into_iter().map(|(_, vector)| vector).collect();
-    BruteForce { moves: moves.into(), solutions: ways.values().sum(), vectors, census: Census(census) }
+    BruteForce {
+        moves: moves.into(),
+        solutions: ways.values().sum(),
+        vectors,
+        census: Census(census),
+    }
 }
 
 #[test]
@@ -127,7 +132,8 @@ fn ranks_number_every_solution_once() {
 
 #[test]
 fn a_sample_is_even_and_follows_its_seed() {
-    let sample = |seed| benares(&format!("solutions --pegs 4 --discs 4 --sample 4400 --seed {seed}")).1;
+    let sample =
+        |seed| benares(&format!("solutions --pegs 4 --discs 4 --sample 4400 --seed {seed}")).1;
     let (text, mut drawn) = (sample(1), HashMap::new());
     for list in text.split("# solution ").skip(1) {
         *drawn.entry(list.split_once('\n').unwrap().1).or_insert(0) += 1;
@@ -145,8 +151,10 @@ fn spreads_agree_with_the_oracle_and_the_lemma() {
         for &n in &discs {
             let oracle = Oracle::from(pegs as usize, &vec![0; n as usize]);
             for &m in &targets {
-                let inside = |state: &[usize]| state.iter().all(|peg| (1..=m as usize).contains(peg));
-                let moves = oracle.reached().filter(|(s, _)| inside(s)).map(|(_, d)| d).min().unwrap();
+                let inside =
+                    |state: &[usize]| state.iter().all(|peg| (1..=m as usize).contains(peg));
+                let moves =
+                    oracle.reached().filter(|(s, _)| inside(s)).map(|(_, d)| d).min().unwrap();
                 assert_eq!(tower_distribution(pegs, n, m), Some(moves.into()));
                 expected.insert((n, m), u64::from(moves));
             }

@@ -72,8 +72,11 @@ fn every_three_peg_method_gives_the_one_shortest_solution() {
 
 #[test]
 fn a_long_list_is_the_same_on_any_threads() {
-    let plans = METHODS.map(|method| plan(3, 19, method));
-    for plan in plans.into_iter().chain([plan(150, 20_000, Method::FrameStewart)]) {
+    let plans = METHODS.map(|method| plan(3, 20, method));
+    for plan in plans
+        .into_iter()
+        .chain([(4, 90), (6, 900), (150, 20_000)].map(|(p, n)| plan(p, n, Method::FrameStewart)))
+    {
         let expected: String = plan.moves().skip(5).map(|step| format!("{step}\n")).collect();
         for threads in [1, 2] {
             let text = common::on_threads(threads, || written(&plan, 5, u128::MAX, Format::Table));

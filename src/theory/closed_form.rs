@@ -77,6 +77,9 @@ pub fn frame_stewart(pegs: u32, discs: u32) -> Option<BigUint> {
 
 /// [`frame_stewart`] in constant time, or `u128::MAX` where that is too large or there is none.
 pub fn frame_stewart_u128(pegs: u32, discs: u32) -> u128 {
+    if pegs == 3 {
+        return 1u128.checked_shl(discs).map_or(u128::MAX, |power| power - 1);
+    }
     let (mut sum, mut counted) = (0u128, 0);
     for exponent in 0..u128::BITS {
         let reached = capacity(pegs, exponent).min(discs.into());

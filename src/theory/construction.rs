@@ -1,6 +1,10 @@
 //! The Frame-Stewart solution, one move at a time: park the top discs on a spare peg, move the
 //! rest without that peg, and bring the top discs after them. Memory is linear in the discs.
 
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
 use super::{frame_stewart_u128, is_solvable, optimal_splits};
 use crate::puzzle::{Disc, Move, Peg};
 
@@ -17,7 +21,7 @@ pub enum Split {
 }
 
 /// A tower still to be moved. Its pegs are `from`, `to`, `via`, and 1 to `pegs` - 3.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Tower {
     pegs: u32,
     discs: u32,
@@ -39,6 +43,11 @@ impl Tower {
             Tower { pegs: pegs - 1, discs, smaller, via: Peg(pegs - 3), ..self },
             Tower { discs: parked, from: via, via: from, ..self },
         ]
+    }
+
+    /// The move of a tower of one disc.
+    fn step(self) -> Move {
+        Move { disc: Disc(self.smaller + 1), from: self.from, to: self.to }
     }
 
     fn length(&self) -> u128 {
@@ -114,6 +123,45 @@ impl Construction {
         pegs
     }
 
+    /// Appends the next `count` moves to `text`, each as `spell` writes it. The same small towers
+    /// move again and again, so most of the text is copied from earlier in it.
+    pub fn spell(mut self, count: usize, text: &mut Vec<u8>, spell: impl Fn(Move, &mut Vec<u8>)) {
+        // This bounds the depth of the recursion.
+        const MOST_DISCS: u32 = 64;
+        let (mut left, mut spelt) = (count as u128, HashMap::new());
+        while let Some(tower) = self.pending.pop().filter(|_| left > 0) {
+            if tower.discs == 1 {
+                spell(tower.step(), text);
+                left -= 1;
+            } else if (tower.pegs..=MOST_DISCS).contains(&tower.discs) && tower.length() <= left {
+                self.spell_whole(tower, text, &spell, &mut spelt);
+                left -= tower.length();
+            } else {
+                self.pending.extend(self.parts(tower).into_iter().rev());
+            }
+        }
+    }
+
+    fn spell_whole(
+        &self,
+        tower: Tower,
+        text: &mut Vec<u8>,
+        spell: &impl Fn(Move, &mut Vec<u8>),
+        spelt: &mut HashMap<Tower, Range<usize>>,
+    ) {
+        if tower.discs == 1 {
+            spell(tower.step(), text);
+        } else if let Some(earlier) = spelt.get(&tower) {
+            text.extend_from_within(earlier.clone());
+        } else {
+            let start = text.len();
+            self.parts(tower)
+                .into_iter()
+                .for_each(|part| self.spell_whole(part, text, spell, spelt));
+            spelt.insert(tower, start..text.len());
+        }
+    }
+
     #[inline]
     fn parts(&self, tower: Tower) -> [Tower; 3] {
         if tower.pegs == 3 || tower.discs == 2 {
@@ -135,6 +183,6 @@ impl Iterator for Construction {
             self.pending.extend([third, second]);
             tower = first;
         }
-        Some(Move { disc: Disc(tower.smaller + 1), from: tower.from, to: tower.to })
+        Some(tower.step())
     }
 }

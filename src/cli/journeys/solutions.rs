@@ -47,7 +47,10 @@ impl Args {
             (_, Some(count)) => ("--sample", Choice::Sample { count, seed: self.seed }),
             (None, None) => {
                 let view = if self.distributions { distributions } else { solutions };
-                return print(view(&self.puzzles.pegs, &self.puzzles.discs, &context)?, &self.output);
+                return print(
+                    view(&self.puzzles.pegs, &self.puzzles.discs, &context)?,
+                    &self.output,
+                );
             }
         };
         let (pegs, discs) = self.puzzles.one(option)?;

@@ -18,7 +18,8 @@ pub fn distribute(
     context: &Context,
 ) -> Result<Report, Error> {
     pegs.iter().try_for_each(check_pegs)?;
-    if targets.is_some_and(|targets| targets.least() == 0 || targets.greatest() >= pegs.greatest()) {
+    if targets.is_some_and(|targets| targets.least() == 0 || targets.greatest() >= pegs.greatest())
+    {
         let most = pegs.greatest() - 1;
         return Err(Error::Input(format!("the source is no target; give --targets 1 to {most}")));
     }
@@ -34,11 +35,19 @@ pub fn distribute(
             let formula = tower_distribution(pegs, discs, targets).expect("the pegs allow it");
             // Towers can always be built one by one, so a search that needs more is at fault.
             if BigUint::from(moves) > formula {
-                return Err(Error::Check(format!("S({discs}, {pegs}, {targets}) came out too large")));
+                return Err(Error::Check(format!(
+                    "S({discs}, {pegs}, {targets}) came out too large"
+                )));
             }
             report.refuted |= BigUint::from(moves) < formula;
             let [pegs, discs, targets] = [pegs, discs, targets].map(Cell::from);
-            report.table.push(vec![pegs, discs, targets, Cell::Number(moves), Cell::Count(formula)]);
+            report.table.push(vec![
+                pegs,
+                discs,
+                targets,
+                Cell::Number(moves),
+                Cell::Count(formula),
+            ]);
         }
     }
     Ok(report)

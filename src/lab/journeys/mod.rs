@@ -46,7 +46,8 @@ impl Report {
         }
         for pegs in pegs.iter() {
             let searched = shortest_paths(pegs as usize, &discs, context, |graph| {
-                self.refuted |= graph.moves() < crate::theory::frame_stewart_u64(pegs, graph.discs());
+                self.refuted |=
+                    graph.moves() < crate::theory::frame_stewart_u64(pegs, graph.discs());
                 rows(&graph).map(|rows| rows.into_iter().for_each(|row| self.table.push(row)))
             });
             match searched {

@@ -95,7 +95,7 @@ impl Plan {
         let moves = skip..skip.saturating_add(take).min(self.length());
         let lines = Lines::new(self.size, format)?;
         write_in_parts(&lines, moves, out, |made, count, text| match self.rule {
-            None => lines.append(self.after(made).take(count), text),
+            None => self.after(made).spell(count, text, |step, text| lines.spell(step, text)),
             Some(rule) => {
                 lines.append(ThreePegs::after(rule, self.size.discs, made).take(count), text)
             }

@@ -11,7 +11,7 @@ use crate::lab::table::Format;
 use crate::puzzle::{Disc, Move, Peg};
 
 /// The moves that one thread turns into text at a time: few enough to stay in its cache.
-const PART: u32 = 1 << 15;
+const PART: u32 = 1 << 16;
 
 /// Puzzles with at most this many possible moves keep the line of each ready.
 const MOST_READY: u64 = 1 << 14;
@@ -69,7 +69,7 @@ impl Lines {
         }
     }
 
-    fn spell(&self, Move { disc, from, to }: Move, text: &mut Vec<u8>) {
+    pub(super) fn spell(&self, Move { disc, from, to }: Move, text: &mut Vec<u8>) {
         for (glue, number) in self.glue.iter().zip([disc.0, from.0, to.0]) {
             text.extend_from_slice(glue.as_bytes());
             text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
@@ -149,7 +149,9 @@ pub fn write_numbered(
         Format::Table => ("", "# solution ", "\n"),
         Format::Csv => ("solution,disc,from,to\n", "", ","),
         Format::Json => ("", "{\"solution\":", ","),
-        _ => return Err(Error::Input("solutions are listed as table, csv or json; give one".into())),
+        _ => {
+            return Err(Error::Input("solutions are listed as table, csv or json; give one".into()));
+        }
     };
     out.write_all(head.as_bytes())?;
     let mut text = Vec::new();

@@ -64,7 +64,14 @@ impl ShortestPaths {
         let puzzle = Puzzle::complete(pegs, discs - 1).expect("the sweep holds these discs");
         let symmetry = Symmetry::new(puzzle.graph(), PegSet::default().with(Peg::SOURCE));
         let lease = context.budget.lease(0)?;
-        Ok(ShortestPaths { puzzle, symmetry, levels: Vec::new(), context: context.clone(), lease, states: 0 })
+        Ok(ShortestPaths {
+            puzzle,
+            symmetry,
+            levels: Vec::new(),
+            context: context.clone(),
+            lease,
+            states: 0,
+        })
     }
 
     /// Adds the level under those so far, which stay upside down until [`finish`](Self::finish).
@@ -157,7 +164,8 @@ impl ShortestPaths {
     ) -> Vec<Move> {
         let mut moves = Vec::with_capacity(self.levels.len());
         for (depth, level) in self.levels.iter().enumerate().rev().skip(1) {
-            let taken = self.moves_into(level, end).find(|&(step, _, at)| take(depth, step.disc, at));
+            let taken =
+                self.moves_into(level, end).find(|&(step, _, at)| take(depth, step.disc, at));
             let (step, parent, _) = taken.expect("one parent is taken");
             moves.push(step.reversed());
             end = parent;
@@ -176,7 +184,11 @@ impl ShortestPaths {
     }
 
     /// The moves from `state` into `level`, with where each leads and that orbit's place.
-    fn moves_into(&self, level: &Level, state: State) -> impl Iterator<Item = (Move, State, usize)> {
+    fn moves_into(
+        &self,
+        level: &Level,
+        state: State,
+    ) -> impl Iterator<Item = (Move, State, usize)> {
         self.puzzle.moves(state).filter_map(|(step, next)| {
             Some((step, next, level.states.binary_search(&self.canonical(next)).ok()?))
         })

@@ -52,7 +52,8 @@ impl ShortestPaths {
         let (mut costs, mut best) = (vec![nothing], Vec::<Vec<Parent>>::new());
         for depth in 1..self.levels.len() {
             let cheapest = self.map_level(depth, |parents| {
-                let through = |&parent: &Parent| (add(&costs[parent.at as usize], parent.disc), parent);
+                let through =
+                    |&parent: &Parent| (add(&costs[parent.at as usize], parent.disc), parent);
                 parents.iter().map(through).min_by(|a, b| a.0.cmp(&b.0)).expect("it has a parent")
             })?;
             let parents;

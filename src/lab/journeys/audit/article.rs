@@ -43,11 +43,18 @@ pub(super) fn findings(evidence: &Evidence) -> Vec<Finding> {
             "circling either way moves the tower to another peg in the fewest moves",
             |_, n| [1, 2].into_iter().find_map(|to| ends_on(&[1, 2], n, &mut triangular(to, n))),
         ),
-        three.test("triangular-goal", "the first move may go to any peg and reach peg 2", |_, n| {
-            [1, 2].into_iter().find_map(|to| {
-                Some(format!("first to peg {to}, {}", ends_on(&[2], n, &mut triangular(to, n))?))
-            })
-        }),
+        three.test(
+            "triangular-goal",
+            "the first move may go to any peg and reach peg 2",
+            |_, n| {
+                [1, 2].into_iter().find_map(|to| {
+                    Some(format!(
+                        "first to peg {to}, {}",
+                        ends_on(&[2], n, &mut triangular(to, n))?
+                    ))
+                })
+            },
+        ),
         three.test("triangular-parity", "odd and even discs circle in opposite ways", |_, n| {
             let against = |step: &Move| (step.to.0 + 3 - step.from.0) % 3 != 2 - step.disc.0 % 2;
             triangular(1, n).take(1 << n).find(against).map(|step| format!("the move {step}"))
@@ -87,7 +94,8 @@ pub(super) fn findings(evidence: &Evidence) -> Vec<Finding> {
 
 /// Compares the pegs that the smallest disc visits: `f` is the source and `t` the goal.
 fn route(discs: u32, claimed: &str) -> Option<String> {
-    let visits = Construction::new(3, discs).filter(|step| step.disc == Disc(1)).map(|step| step.to);
+    let visits =
+        Construction::new(3, discs).filter(|step| step.disc == Disc(1)).map(|step| step.to);
     let names = [Peg::SOURCE].into_iter().chain(visits).map(|peg| ['f', 'r', 't'][peg.index()]);
     let found: String = names.take(claimed.len()).collect();
     differs(found.as_str(), &claimed[..found.len()])
@@ -97,6 +105,7 @@ fn four_peg_split() -> Option<String> {
     let recurrence = Recurrence::new(4, SPLIT_DISCS);
     (2..=SPLIT_DISCS).find_map(|n| {
         let split = n + 1 - f64::from(2 * n + 1).sqrt().round() as u32;
-        (!recurrence.splits(4, n).contains(&split)).then(|| format!("n={n}: {split} is not optimal"))
+        (!recurrence.splits(4, n).contains(&split))
+            .then(|| format!("n={n}: {split} is not optimal"))
     })
 }

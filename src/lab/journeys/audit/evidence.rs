@@ -70,7 +70,9 @@ pub(super) struct Evidence {
 impl Evidence {
     pub fn gather(states: u64, context: &Context) -> Result<Evidence, Error> {
         if states < LEAST_STATES {
-            return Err(Error::Input(format!("too few to test; give --states {LEAST_STATES} or more")));
+            return Err(Error::Input(format!(
+                "too few to test; give --states {LEAST_STATES} or more"
+            )));
         }
         let reach = Reach::of(states);
         let (mut found, mut graphs) = (HashMap::new(), HashMap::new());
@@ -79,7 +81,8 @@ impl Evidence {
             crate::search::optimal::admit_spreads(pegs as usize, most, context)?;
         }
         for &(pegs, most) in &reach.0 {
-            let (discs, targets): (Vec<u32>, Vec<u32>) = ((0..=most).collect(), (1..pegs).collect());
+            let (discs, targets): (Vec<u32>, Vec<u32>) =
+                ((0..=most).collect(), (1..pegs).collect());
             spreads(pegs as usize, &discs, &targets, context, |discs, targets, moves| {
                 found.insert([pegs, discs, targets], moves);
             })?;

@@ -75,10 +75,11 @@ fn endings(graph: &ShortestPaths) -> Result<usize, Error> {
     let symmetry = Symmetry::new(puzzle.graph(), PegSet::default().with(Peg::last(graph.pegs())));
     let (counts, mut endings) = (graph.counts()?, HashSet::new());
     for moves in (0u32..).map_while(|rank| counts.solution(&rank.into())) {
-        let states = replayed(graph, moves)?.into_iter().scan(puzzle.perfect(Peg::SOURCE), |s, step| {
-            *s = puzzle.with(*s, step.disc, step.to);
-            Some(symmetry.canonical(&puzzle, *s))
-        });
+        let states =
+            replayed(graph, moves)?.into_iter().scan(puzzle.perfect(Peg::SOURCE), |s, step| {
+                *s = puzzle.with(*s, step.disc, step.to);
+                Some(symmetry.canonical(&puzzle, *s))
+            });
         let ending: Vec<_> = states.skip(graph.moves() as usize / 2).collect();
         if puzzle.peg_of(ending[0], Disc(1)) == puzzle.peg_of(ending[0], Disc(2)) {
             endings.insert(ending);

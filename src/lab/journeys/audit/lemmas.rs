@@ -18,7 +18,8 @@ const SEARCHED_FROM_EACH: u64 = 1300;
 pub(super) fn findings(evidence: &Evidence, context: &Context) -> Result<Vec<Finding>, Halt> {
     let _lease = context.budget.lease(100 * LISTED as usize)?;
     let reach = &evidence.reach;
-    let [listed, few] = [LISTED, SEARCHED_FROM_EACH].map(|most| Reach::of(most.min(evidence.states)));
+    let [listed, few] =
+        [LISTED, SEARCHED_FROM_EACH].map(|most| Reach::of(most.min(evidence.states)));
     let findings = vec![
         listed.test(
             "blocking-lemma",
@@ -73,7 +74,8 @@ fn blocking(pegs: u32, discs: u32) -> Option<String> {
         let tops: Vec<_> = pegs().filter_map(|peg| Some((board.top(peg).ok()??, peg))).collect();
         tops.iter().find_map(|&(disc, from)| {
             let undone = |step: Move| board.replay([step, step.reversed()]).is_ok();
-            let legal = pegs().map(|to| Move { disc, from, to }).map(undone).filter(|&ok| ok).count();
+            let legal =
+                pegs().map(|to| Move { disc, from, to }).map(undone).filter(|&ok| ok).count();
             let smaller = tops.iter().filter(|&&(top, _)| top < disc).count();
             let fault = differs(legal, puzzle.pegs() - smaller - 1)?;
             Some(format!("disc {disc} in {}: {fault}", puzzle.notation(state)))

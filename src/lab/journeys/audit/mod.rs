@@ -50,8 +50,15 @@ pub fn audit_table(findings: &[Finding]) -> Table {
     let mut table = Table::new(&["claim", "verdict", "checked", "witness", "statement"]);
     for Finding { claim, statement, checked, witness } in findings {
         let verdict = if witness.is_some() { "fails" } else { "holds" };
-        let [claim, verdict, checked, statement] = [claim, verdict, checked, statement].map(Cell::text);
-        table.push(vec![claim, verdict, checked, witness.clone().map(Cell::Text).into(), statement]);
+        let [claim, verdict, checked, statement] =
+            [claim, verdict, checked, statement].map(Cell::text);
+        table.push(vec![
+            claim,
+            verdict,
+            checked,
+            witness.clone().map(Cell::Text).into(),
+            statement,
+        ]);
     }
     table
 }

@@ -27,9 +27,11 @@ pub(super) fn findings(evidence: &Evidence) -> Vec<Finding> {
         reach.test("proposition-1-for-J", "J(n) >= J(n-1) for J(n) = T(n,k) - T(n-1,k)", |k, n| {
             steps(k, n, |before, now| now >= before)
         }),
-        reach.test("corollary-1", "no disc of that solution moves more than the smallest", |k, n| {
-            unless(vector(k, n).last() == Some(&greatest(k, n)), k, n)
-        }),
+        reach.test(
+            "corollary-1",
+            "no disc of that solution moves more than the smallest",
+            |k, n| unless(vector(k, n).last() == Some(&greatest(k, n)), k, n),
+        ),
         reach.test("corollary-2", "the greatest j(i) is T(n,k) - T(n-1,k)", |k, n| {
             differs(greatest(k, n), evidence.journey(k, n))
         }),
@@ -61,7 +63,8 @@ pub(super) fn findings(evidence: &Evidence) -> Vec<Finding> {
 
 /// Distributions, as in `4+2+1 3+3+1`.
 pub(super) fn listed(distributions: &[Vec<u32>]) -> String {
-    let sums: Vec<_> = distributions.iter().map(|heights| spaced(heights).replace(' ', "+")).collect();
+    let sums: Vec<_> =
+        distributions.iter().map(|heights| spaced(heights).replace(' ', "+")).collect();
     spaced(&sums)
 }
 
