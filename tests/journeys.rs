@@ -184,7 +184,18 @@ fn the_audit_finds_the_slips_and_no_others() {
     let findings = audit(100_000, &context()).unwrap();
     let failed: Vec<_> =
         findings.iter().filter_map(|f| Some((f.claim, f.witness.as_deref()?))).collect();
-    assert_eq!(failed, []);
+    let slips = [
+        ("stack-cost", "k=3 n=3: 211 takes 4 moves and 121 takes 5"),
+        ("proposition-1", "k=4 n=6: j = 1 2 4 2 4 4"),
+        ("journey-sum", "k=5 r=1: found 3, claimed 4"),
+        ("main-distributions", "k=4 n=4: found 2+1, claimed 3+0 2+1"),
+        ("four-discs-arrangements", "found 3, claimed 2"),
+        ("example-2", "a replayed solution has 6201 moves"),
+        ("triangular-goal", "k=3 n=1: first to peg 1, the tower ends on peg 1"),
+        ("gray-route-even", "k=3 n=4: found frtfrtf, claimed frtfrrt"),
+        ("64-discs-moves", "found 18446744073709551615, claimed 18446744073709709551615"),
+    ];
+    assert_eq!(failed, slips);
     assert_eq!(benares("audit --states 1000").0, 0);
 }
 

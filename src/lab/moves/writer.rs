@@ -150,7 +150,9 @@ pub fn write_numbered(
         Format::Csv => ("solution,disc,from,to\n", "", ","),
         Format::Json => ("", "{\"solution\":", ","),
         _ => {
-            return Err(Error::Input("solutions are listed as table, csv or json; give one".into()));
+            return Err(Error::Input(
+                "solutions are listed as table, csv or json; give one".into(),
+            ));
         }
     };
     out.write_all(head.as_bytes())?;
