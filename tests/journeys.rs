@@ -100,6 +100,7 @@ fn four_pegs_reproduce_behrstocks_counts() {
     let lines = (1..).zip(published).map(|(discs, count)| format!("{discs} {count}\n"));
     let (code, bfile, _) = benares("solutions --pegs 4 --discs 1..11 --format bfile");
     assert_eq!((code, bfile), (0, lines.collect()));
+    assert_eq!(benares("solutions --pegs 4 --discs 0 --format bfile").1, "0 1\n");
 }
 
 #[test]
@@ -188,7 +189,7 @@ fn the_audit_finds_the_slips_and_no_others() {
         ("stack-cost", "k=3 n=3: 211 takes 4 moves and 121 takes 5"),
         ("proposition-1", "k=4 n=6: j = 1 2 4 2 4 4"),
         ("journey-sum", "k=5 r=1: found 3, claimed 4"),
-        ("main-distributions", "k=4 n=4: found 2+1, claimed 3+0 2+1"),
+        ("main-distributions", "k=4 n=7: found 4+2 3+3, claimed 5+1 4+2 3+3"),
         ("four-discs-arrangements", "found 3, claimed 2"),
         ("example-2", "a replayed solution has 6201 moves"),
         ("triangular-goal", "k=3 n=1: first to peg 1, the tower ends on peg 1"),

@@ -50,8 +50,10 @@ pub fn main_distributions(pegs: u32, discs: u32) -> Vec<Vec<u32>> {
     heights_within(&height_limits(pegs, discs), discs.saturating_sub(1))
 }
 
-/// The main distributions by the paper's own method, which has only the upper limits.
+/// The main distributions by the paper's own method, which has only the upper limits. Its example
+/// lists no empty stack, so none is allowed where the discs are enough to avoid it.
 pub fn main_distributions_as_published(pegs: u32, discs: u32) -> Vec<Vec<u32>> {
-    let limits: Vec<_> = height_limits(pegs, discs).iter().map(|limit| 0..=*limit.end()).collect();
+    let loosen = |limit: RangeInclusive<u32>| 1.min(*limit.start())..=*limit.end();
+    let limits: Vec<_> = height_limits(pegs, discs).into_iter().map(loosen).collect();
     heights_within(&limits, discs.saturating_sub(1))
 }

@@ -31,20 +31,23 @@ impl Report {
         Report { table, halts: Vec::new(), refuted: false }
     }
 
-    /// Adds the rows that `rows` makes of each puzzle's graph. Zero discs are left out.
+    /// Adds the rows that `rows` makes of each puzzle's graph. Zero discs have no graph, and
+    /// their row, if they have one, is the pegs and then `without_discs`.
     fn add_graphs(
         mut self,
         pegs: &Numbers,
         discs: &Numbers,
         context: &Context,
+        without_discs: Option<Vec<Cell>>,
         rows: impl Fn(&ShortestPaths) -> Result<Vec<Vec<Cell>>, Error>,
     ) -> Result<Report, Error> {
         pegs.iter().try_for_each(check_pegs)?;
+        let without_discs = without_discs.filter(|_| discs.least() == 0);
         let discs: Vec<u32> = discs.iter().filter(|&discs| discs > 0).collect();
-        if discs.is_empty() {
-            return Err(no_discs());
-        }
         for pegs in pegs.iter() {
+            if let Some(cells) = &without_discs {
+                self.table.push([&[pegs.into()], &cells[..]].concat());
+            }
             let searched = shortest_paths(pegs as usize, &discs, context, |graph| {
                 self.refuted |=
                     graph.moves() < crate::theory::frame_stewart_u64(pegs, graph.discs());
@@ -63,7 +66,8 @@ impl Report {
 pub fn graph(pegs: u32, discs: u32, context: &Context) -> Result<ShortestPaths, Error> {
     check_pegs(pegs)?;
     if discs == 0 {
-        return Err(no_discs());
+        let text = "zero discs have one solution, with no moves; give --discs 1 or more";
+        return Err(Error::Input(text.into()));
     }
     let mut found = None;
     shortest_paths(pegs as usize, &[discs], context, |graph| {
@@ -78,10 +82,6 @@ fn check_pegs(pegs: u32) -> Result<(), Error> {
         return Ok(());
     }
     Err(Error::Input(format!("this search takes 3 to {MAX_PEGS} pegs, not {pegs}; change --pegs")))
-}
-
-fn no_discs() -> Error {
-    Error::Input("zero discs have one solution, with no moves; give --discs 1 or more".into())
 }
 
 /// No list read off the graph is reported before a board has accepted it.

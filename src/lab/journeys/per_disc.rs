@@ -57,7 +57,7 @@ pub fn witness(graph: &ShortestPaths, extreme: Extreme) -> Result<Vec<Move>, Err
 /// is to be compared with `sorted`, and need not lie between `least` and `most`.
 pub fn journeys(pegs: &Numbers, discs: &Numbers, context: &Context) -> Result<Report, Error> {
     let columns = &["pegs", "discs", "disc", "predicted", "least", "most", "lex_least", "sorted"];
-    Report::new(Table::new(columns)).add_graphs(pegs, discs, context, |graph| {
+    Report::new(Table::new(columns)).add_graphs(pegs, discs, context, None, |graph| {
         let (pegs, discs) = (graph.pegs() as u32, graph.discs());
         let Journeys { least, most, lex_least } = Journeys::of(graph)?;
         let sorted = sorted(&lex_least);

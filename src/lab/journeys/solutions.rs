@@ -72,7 +72,9 @@ pub fn solutions(pegs: &Numbers, discs: &Numbers, context: &Context) -> Result<R
         "non_towers",
     ]);
     let report = Report::new(table.with_sequence("discs", "solutions"));
-    report.add_graphs(pegs, discs, context, |graph| {
+    let mut empty_list = vec![Cell::Number(0), Cell::Number(0), Cell::count(1u8)];
+    empty_list.resize(8, Cell::Empty);
+    report.add_graphs(pegs, discs, context, Some(empty_list), |graph| {
         let (pegs, discs, census) = (graph.pegs() as u32, graph.discs(), Census::of(graph)?);
         let Distribution { solutions, positions, non_towers } = census.total();
         Ok(vec![vec![
@@ -101,7 +103,7 @@ pub fn distributions(pegs: &Numbers, discs: &Numbers, context: &Context) -> Resu
         "predicted",
         "paper",
     ]);
-    Report::new(table).add_graphs(pegs, discs, context, |graph| {
+    Report::new(table).add_graphs(pegs, discs, context, None, |graph| {
         let (pegs, discs) = (graph.pegs() as u32, graph.discs());
         let Census(mut census) = Census::of(graph)?;
         let predicted = main_distributions(pegs, discs);
