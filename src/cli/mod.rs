@@ -6,6 +6,7 @@ mod journeys;
 mod moves;
 mod options;
 mod progress;
+mod verify;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -29,6 +30,7 @@ counterexample was found; 2 bad usage or input; 3 unsettled within the limits, o
 #[derive(clap::Subcommand)]
 enum Command {
     CheckProof(check_proof::Args),
+    Verify(verify::Args),
     #[command(flatten)]
     Moves(moves::Command),
     #[command(flatten)]
@@ -51,6 +53,7 @@ type Outcome = Result<Status, Error>;
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::CheckProof(args) => args.run(),
+        Command::Verify(args) => args.run(),
         Command::Moves(command) => command.run(),
         Command::Graph(command) => command.run(),
         Command::Journeys(command) => command.run(),

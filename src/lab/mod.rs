@@ -6,6 +6,7 @@ pub mod journeys;
 pub mod moves;
 mod numbers;
 pub mod table;
+pub mod verify;
 
 pub use error::Error;
 pub use numbers::Numbers;

@@ -63,7 +63,11 @@ impl Goal {
         Ok(match self {
             Goal::Tower => {
                 let aim = Relabelling::swap(puzzle.peg_of(end, Disc(1)), Peg::last(pegs));
-                Solution { discs, moves: moves.into_iter().map(|step| aim.of_move(step)).collect() }
+                Solution {
+                    pegs,
+                    discs,
+                    moves: moves.into_iter().map(|step| aim.of_move(step)).collect(),
+                }
             }
             Goal::Opening => {
                 let empty = Peg::all(pegs).rfind(|&peg| !used.contains(peg));

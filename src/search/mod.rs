@@ -1,5 +1,6 @@
 //! The searches. They know nothing of terminals, files or table formats.
 
+mod auto;
 mod bfs;
 mod bidirectional;
 pub mod block;
@@ -13,6 +14,9 @@ mod strategy;
 
 pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;
+pub mod priced;
+
+pub use auto::Auto;
 pub use context::{Context, Progress, Vectors};
 pub use half::Half;
 pub use path::{Meeting, shortest_path};

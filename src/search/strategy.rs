@@ -57,6 +57,7 @@ pub struct Floor {
 /// Moves that take `discs` discs from the source to the last peg.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Solution {
+    pub pegs: usize,
     pub discs: u32,
     pub moves: Vec<Move>,
 }
@@ -81,7 +82,7 @@ impl Solution {
         let out = opening.iter().map(|&step| aim.of_move(step));
         let back = out.clone().rev().map(|step| mirror.of_move(step.reversed()));
         let largest = Move { disc: Disc(discs), from: Peg::SOURCE, to: goal };
-        Solution { discs, moves: out.chain([largest]).chain(back).collect() }
+        Solution { pegs, discs, moves: out.chain([largest]).chain(back).collect() }
     }
 }
 

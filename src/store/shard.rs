@@ -3,13 +3,13 @@
 
 /// How many shards there are. It is fixed, so that nothing a search finds or stores depends on
 /// the number of threads.
-pub const SHARDS: usize = 256;
+pub const SHARDS: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shard(u8);
 
 impl Shard {
-    /// A well-mixed hash of a key. Its low byte chooses the shard, and its high bits are free
+    /// A well-mixed hash of a key. Its low bits choose the shard, and its high bits are free
     /// for placing the key inside the shard.
     #[inline(always)]
     pub fn hash(key: u128) -> u64 {
@@ -23,7 +23,7 @@ impl Shard {
 
     #[inline(always)]
     pub fn of_hash(hash: u64) -> Shard {
-        Shard(hash as u8)
+        Shard((hash % SHARDS as u64) as u8)
     }
 
     #[inline(always)]

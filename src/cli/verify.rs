@@ -1,0 +1,104 @@
+use std::fs::File;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use benares::lab::table::Format;
+use benares::lab::verify::{Method, Request, Verdict, Verification};
+use benares::lab::{Error, Numbers};
+use indicatif::HumanCount;
+
+use super::options::{Limits, Output};
+use super::progress::note;
+use super::{Outcome, Status};
+
+/// Search for the least moves, and compare with Frame-Stewart and the journey numbers
+///
+/// A row is `optimal` when a solution of the Frame-Stewart length has been replayed and search has
+/// excluded every shorter one. A shorter solution is a `counterexample`, and its moves are printed.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  benares verify --pegs 7 --discs 1..56
+  benares verify --pegs 4 --discs 20 --strategy half --format csv
+  benares verify --pegs 5 --discs 1..35 --memory 6G --certificate five.proof")]
+pub struct Args {
+    /// Pegs, as in 5, 4..6 or 4,5,8..10
+    #[arg(long)]
+    pegs: Numbers,
+    /// Discs, as in 20, 1..20 or 4,5,8..10
+    #[arg(long, alias = "disks")]
+    discs: Numbers,
+    /// How to search
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    strategy: Method,
+    /// Run the priced search at this one price, whatever its estimated size
+    #[arg(long, value_name = "L")]
+    price: Option<u32>,
+    /// Use the priced search, and write its proof here for `check-proof`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    /// Write the size of each layer of the priced search here, as CSV
+    #[arg(long, value_name = "FILE")]
+    layers: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let Args { pegs, discs, strategy: method, price, certificate, layers, output, limits } =
+            self;
+        if output.format == Format::Bfile && pegs.least() != pegs.greatest() {
+            return Err(Error::Input(
+                "a b-file holds one sequence; give one number of pegs".into(),
+            ));
+        }
+        let started = Instant::now();
+        let request = Request { pegs, discs, method, price, certificate };
+        let found = request.verify(&limits.context()?)?;
+        for row in found.with_verdict(Verdict::Counterexample) {
+            note(format_args!(
+                "COUNTEREXAMPLE: {} discs on {} pegs need fewer moves than Frame-Stewart. The \
+                 replayed moves, as DISC FROM TO, are in the column `solution`.",
+                row.discs, row.pegs
+            ));
+        }
+        output.print(&found.table())?;
+        if let Some(path) = layers {
+            let file = File::create(&path).map_err(|error| {
+                std::io::Error::other(format!("cannot write {}: {error}", path.display()))
+            });
+            found.layers().write(Format::Csv, &mut file?)?;
+        }
+        summarise(&found, started);
+        let has = |verdict| found.with_verdict(verdict).next().is_some();
+        let uncertified = request.certificate.is_some() && found.digest.is_none();
+        Ok(if has(Verdict::Counterexample) {
+            Status::Refuted
+        } else if has(Verdict::Unsettled) || uncertified {
+            Status::Unsettled
+        } else {
+            Status::Done
+        })
+    }
+}
+
+fn summarise(found: &Verification, started: Instant) {
+    for (pegs, halt) in &found.halts {
+        note(format_args!("On {pegs} pegs, {halt}."));
+    }
+    if found.halts.is_empty() && found.with_verdict(Verdict::Unsettled).next().is_some() {
+        note("The search ended, and its bound does not meet every row; try another --price.");
+    }
+    if let Some(digest) = &found.digest {
+        note(format_args!("Certificate digest (BLAKE3): {digest}"));
+    }
+    note(format_args!(
+        "{} of {} rows optimal; {} states in {:.2} s.",
+        found.with_verdict(Verdict::Optimal).count(),
+        found.rows.len(),
+        HumanCount(found.states),
+        started.elapsed().as_secs_f64()
+    ));
+}

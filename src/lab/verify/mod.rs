@@ -1,0 +1,9 @@
+//! The main job: searched optima beside the Frame-Stewart and journey-number predictions.
+
+mod report;
+mod request;
+mod rows;
+
+pub use report::Verification;
+pub use request::{Method, Request};
+pub use rows::{Row, Verdict};

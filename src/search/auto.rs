@@ -1,0 +1,78 @@
+//! Chooses among strategies by their estimated cost.
+
+use std::time::Duration;
+
+use super::{Context, Findings, Question, Strategy};
+use crate::store::{Budget, Halt};
+
+/// No strategy settles a tower of more discs than this, so no larger one needs an estimate.
+const MAX_REACH: u32 = 256;
+
+/// Runs the cheapest strategy that fits. If none does, it settles what it can in a short time.
+pub struct Auto<'a> {
+    /// At least one. The first also gives the bounds for what is out of reach.
+    pub strategies: &'a [&'a dyn Strategy],
+    /// The fewest discs that anyone asked about.
+    pub least: u32,
+    /// The time to spend on a question that is out of reach, if there is no time limit.
+    pub grace: Duration,
+}
+
+impl Auto<'_> {
+    /// A halt is the reason why the question is not wholly answered.
+    pub fn search(
+        &self,
+        question: Question,
+        context: &Context,
+        findings: &mut Findings,
+    ) -> Result<(), Halt> {
+        let mut ranked = self.strategies.to_vec();
+        ranked.sort_by(|a, b| a.cost(question).seconds.total_cmp(&b.cost(question).seconds));
+        let mut cause = None;
+        for strategy in ranked {
+            let what = format!("the {} search for {} discs", strategy.name(), question.discs);
+            let admitted = strategy.cost(question).admit(&what, &context.budget);
+            match admitted.clone().and_then(|()| strategy.search(question, context, findings)) {
+                Ok(()) => return Ok(()),
+                Err(halt @ (Halt::Time | Halt::Io(_))) => return Err(halt),
+                Err(halt) if admitted.is_ok() => cause = Some(halt),
+                Err(halt) => cause = cause.or(Some(halt)),
+            }
+        }
+        self.search_part(question, context, findings)?;
+        Err(cause.expect("there is a strategy"))
+    }
+
+    fn search_part(
+        &self,
+        question: Question,
+        context: &Context,
+        findings: &mut Findings,
+    ) -> Result<(), Halt> {
+        let limit = context.budget.time_left().unwrap_or(self.grace);
+        let context = &context.with_budget(context.budget.within(limit));
+        for (number, strategy) in self.strategies.iter().enumerate() {
+            let discs = reach(*strategy, question, &context.budget);
+            let predicted = (question.predicted)(discs);
+            let known = findings.lower_bound(discs).is_some_and(|(moves, _)| moves >= predicted);
+            if discs > 0 && !known && (number == 0 || discs >= self.least) {
+                // Running out here is no news: the question was out of reach already.
+                let part = strategy.search(Question { discs, ..question }, context, findings);
+                if let Err(halt @ Halt::Io(_)) = part {
+                    return Err(halt);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The most discs, short of the question's, that the strategy should settle within the budget.
+fn reach(strategy: &dyn Strategy, question: Question, budget: &Budget) -> u32 {
+    let seconds = budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64());
+    let fits = |&discs: &u32| {
+        let cost = strategy.cost(Question { discs, ..question });
+        cost.wall_seconds() <= seconds && cost.bytes <= budget.available() as f64
+    };
+    (1..question.discs.min(MAX_REACH)).take_while(fits).last().unwrap_or(0)
+}

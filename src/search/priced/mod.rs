@@ -1,0 +1,27 @@
+//! The priced search: one finite search that bounds H(n) for every n at once.
+//!
+//! An opening takes the m smallest discs of an endless tower off the source and leaves one more
+//! peg empty. It is worth a price L for each disc, less its moves. If none is worth more than W,
+//! then H(n) >= 2 (L (n - 1) - W) + 1. docs/priced-search.md has the definitions and the proof.
+
+mod allowance;
+mod case;
+mod certificate;
+mod closure;
+mod ladder;
+mod level;
+mod patterns;
+mod position;
+mod rules;
+mod settings;
+mod stage;
+mod strategy;
+mod trace;
+mod worker;
+
+pub use certificate::Certificate;
+pub use ladder::{MAX_PRICE, PricedSearch, Record};
+pub use settings::Rules;
+pub use stage::{Claim, LayerCount, Stage};
+pub use strategy::Priced;
+pub use trace::Opening;

@@ -1,0 +1,37 @@
+//! What is fixed throughout one stage.
+
+use super::allowance::Allowance;
+
+/// The greatest mark. A disc with three moves left is as free as a Frame-Stewart opening needs.
+pub const MAX_MARK: u32 = 2;
+
+/// Which rules are on. Any choice is sound; without `spent`, only a cap on discs ends the search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rules {
+    /// No disc moves as many times as the price.
+    pub spent: bool,
+    /// The largest disc does not return to the source.
+    pub wasted: bool,
+    /// Deleting one disc bounds its moves from above.
+    pub look_up: bool,
+    /// Deleting the discs that fit on a closed peg leaves a puzzle with fewer pegs.
+    pub closed: bool,
+    /// Marking a disc bounds its moves from below.
+    pub marks: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Settings {
+    pub pegs: usize,
+    pub price: u32,
+    pub rules: Rules,
+    pub max_discs: u32,
+    pub certify: bool,
+}
+
+impl Settings {
+    /// The most moves of one disc.
+    pub fn lifetime(&self) -> u32 {
+        if self.rules.spent { self.price - 1 } else { Allowance::MAX }
+    }
+}

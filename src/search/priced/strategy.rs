@@ -1,0 +1,94 @@
+//! The priced search as a strategy: prices 1, 2, 4, ... until the largest tower is covered.
+
+use std::sync::Mutex;
+
+use super::certificate::Certificate;
+use super::ladder::{MAX_PRICE, PricedSearch, Record, best_opening};
+use super::stage::Stage;
+use crate::search::{Context, Cost, Findings, Floor, Question, Solution, Strategy};
+use crate::store::Halt;
+
+#[derive(Default)]
+pub struct Priced {
+    /// Searches this one price, whatever it is expected to cost.
+    pub price: Option<u32>,
+    pub certificate: Option<Mutex<Certificate>>,
+    /// Every stage searched so far.
+    pub stages: Mutex<Vec<Stage>>,
+}
+
+impl Priced {
+    /// The last price is the first to reach half the largest tower's predicted journey number.
+    fn prices(&self, Question { discs, predicted, .. }: Question) -> Vec<u32> {
+        let slope = match predicted(discs) {
+            u64::MAX => u64::MAX,
+            moves => moves.saturating_sub(predicted(discs.saturating_sub(1))) / 2,
+        };
+        let doubling = (0..=MAX_PRICE.ilog2() + 1).map(|exponent| 1u32 << exponent);
+        let doubling = doubling.take_while(|&price| price == 1 || u64::from(price / 2) < slope);
+        self.price.map_or_else(|| doubling.collect(), |price| vec![price])
+    }
+}
+
+impl Strategy for Priced {
+    fn name(&self) -> &'static str {
+        "priced"
+    }
+
+    fn cost(&self, question: Question) -> Cost {
+        let price = self.prices(question).into_iter().max().unwrap_or(1);
+        match self.price {
+            Some(_) => Cost { seconds: 0.0, bytes: 0.0 },
+            None if price > MAX_PRICE => Cost::INFINITE,
+            None => estimate(question.pegs, price, best_opening(question.predicted, price).0),
+        }
+    }
+
+    fn search(
+        &self,
+        question: Question,
+        context: &Context,
+        findings: &mut Findings,
+    ) -> Result<(), Halt> {
+        let mut certificate =
+            self.certificate.as_ref().map(|c| c.lock().expect("no search panics"));
+        for price in self.prices(question) {
+            let bar = best_opening(question.predicted, price).1;
+            let search = PricedSearch { bar, ..PricedSearch::new(question.pegs, price) };
+            let mut record = Record::default();
+            let proved = search.run(context, certificate.as_deref_mut(), &mut record);
+            findings.states += record.stages.iter().map(Stage::positions).sum::<u64>();
+            findings.shorter.extend(record.openings.iter().map(|opening| {
+                Solution::from_opening(
+                    opening.pegs,
+                    opening.discs + 1,
+                    &opening.moves,
+                    opening.empty,
+                )
+            }));
+            self.stages.lock().expect("no search panics").extend(record.stages);
+            let moves = 1 - 2 * i64::from(proved?);
+            findings.floors.push(Floor {
+                discs: 1,
+                moves,
+                slope: 2 * price,
+                strategy: self.name(),
+            });
+        }
+        Ok(())
+    }
+}
+
+/// The positions grow by a steady factor for each disc of the most valuable opening. The factor
+/// and the costs are fitted to the runs in docs/records.md.
+fn estimate(pegs: usize, price: u32, discs: u32) -> Cost {
+    let growth: f64 = match price {
+        ..=2 => 1.0,
+        3..=4 => 2.1,
+        5..=8 => 2.56,
+        _ => 3.3,
+    };
+    let positions = growth.powf(discs.into());
+    let seconds_each = if price > 4 { 2e-6 } else { 1.2e-7 * pegs as f64 };
+    Cost { seconds: positions * seconds_each, bytes: positions * 36.0 }
+}

@@ -1,0 +1,168 @@
+//! A sharded hash table from wide keys to small bounds, for look-ups in batches.
+//!
+//! Nearly every look-up misses the cache. A general map cannot start one early, and this table
+//! can: an entry is 16 bytes in one place, on huge pages, and has a `prefetch`.
+
+use std::hint::select_unpredictable;
+use std::ops::RangeInclusive;
+
+use super::{Budget, Halt, Pages, SHARDS, Shard, prefetch};
+
+const BOUND_BITS: u32 = 10;
+const BOUND_MASK: u64 = (1 << BOUND_BITS) - 1;
+/// Added to a bound, so that no entry is zero, which marks a free slot.
+const BIAS: i32 = 256;
+
+/// One cache line, filled from the front. An entry is a key above its biased bound.
+type Bucket = [u128; 4];
+
+pub struct BoundTable {
+    parts: Box<[Part; SHARDS]>,
+}
+
+/// One shard, with linear probing by buckets. At least a third of its slots are free.
+#[derive(Default)]
+pub struct Part {
+    memory: Option<Pages>,
+    entries: usize,
+}
+
+impl BoundTable {
+    pub const KEY_BITS: u32 = u128::BITS - BOUND_BITS;
+    pub const BOUNDS: RangeInclusive<i32> = 1 - BIAS..=BOUND_MASK as i32 - BIAS;
+
+    pub fn reader(&self) -> BoundReader<'_> {
+        BoundReader(std::array::from_fn(|shard| self.parts[shard].buckets()))
+    }
+
+    pub fn entries(&self) -> usize {
+        self.parts.iter().map(|part| part.entries).sum()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u128, i32)> + '_ {
+        self.parts.iter().flat_map(Part::iter)
+    }
+
+    /// Takes in every entry of `other`. Of two bounds for one key, the lower stays.
+    pub fn absorb(&mut self, other: BoundTable, budget: &Budget) -> Result<(), Halt> {
+        for (part, other) in self.parts.iter_mut().zip(*other.parts) {
+            part.lower(&mut other.iter().collect(), |&entry| entry, budget)?;
+        }
+        Ok(())
+    }
+
+    /// The shards in order, so that each thread can write to its own.
+    pub fn parts(&mut self) -> &mut [Part] {
+        &mut self.parts[..]
+    }
+}
+
+impl Default for BoundTable {
+    fn default() -> Self {
+        BoundTable { parts: Box::new(std::array::from_fn(|_| Part::default())) }
+    }
+}
+
+pub struct BoundReader<'a>([&'a [Bucket]; SHARDS]);
+
+impl BoundReader<'_> {
+    /// Starts to fetch the bucket of the key with this [`Shard::hash`].
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u64) {
+        let buckets = self.0[Shard::of_hash(hash).index()];
+        prefetch(&buckets[home(buckets, hash)]);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: u128, hash: u64) -> Option<i32> {
+        let buckets = self.0[Shard::of_hash(hash).index()];
+        let mut at = home(buckets, hash);
+        loop {
+            // No branch for each slot: which one matches cannot be predicted.
+            let mut biased = 0;
+            for entry in buckets[at] {
+                let rest = entry ^ key << BOUND_BITS;
+                let matches = (rest >> 64) as u64 | rest as u64 & !BOUND_MASK == 0;
+                biased |= select_unpredictable(matches, rest as u64, 0);
+            }
+            if biased | u64::from(buckets[at][3] as u64 == 0) != 0 {
+                return (biased != 0).then_some(biased as i32 - BIAS);
+            }
+            at = if at + 1 == buckets.len() { 0 } else { at + 1 };
+        }
+    }
+}
+
+impl Part {
+    fn buckets(&self) -> &[Bucket] {
+        self.memory.as_ref().map_or(&[[0; 4]], |map| bytemuck::cast_slice(map))
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (u128, i32)> + '_ {
+        let split =
+            |&entry: &u128| (entry >> BOUND_BITS, (entry as u64 & BOUND_MASK) as i32 - BIAS);
+        self.buckets().as_flattened().iter().filter(|&&entry| entry != 0).map(split)
+    }
+
+    /// Lowers the bound of each item's key to the item's, and drops the items whose key had so low
+    /// a bound already. The keys belong to this shard.
+    pub fn lower<T>(
+        &mut self,
+        items: &mut Vec<T>,
+        entry: impl Fn(&T) -> (u128, i32),
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        self.reserve(items.len(), budget)?;
+        let Some(map) = &mut self.memory else { return Ok(()) };
+        let buckets: &mut [Bucket] = bytemuck::cast_slice_mut(map);
+        let mut lowered = 0;
+        for number in 0..items.len() {
+            if let Some(later) = items.get(number + 16) {
+                prefetch(&buckets[home(buckets, Shard::hash(entry(later).0))]);
+            }
+            let (key, bound) = entry(&items[number]);
+            assert!(key >> BoundTable::KEY_BITS == 0 && BoundTable::BOUNDS.contains(&bound));
+            let entry = key << BOUND_BITS | (bound + BIAS) as u128;
+            let slot = slot(buckets, key);
+            if *slot == 0 || *slot > entry {
+                self.entries += usize::from(*slot == 0);
+                *slot = entry;
+                items.swap(lowered, number);
+                lowered += 1;
+            }
+        }
+        items.truncate(lowered);
+        Ok(())
+    }
+
+    fn reserve(&mut self, more: usize, budget: &Budget) -> Result<(), Halt> {
+        let entries = self.entries + more;
+        let slots = self.memory.as_ref().map_or(0, |map| map.len() / size_of::<u128>());
+        if entries * 3 <= slots * 2 {
+            return Ok(());
+        }
+        let mut map = Pages::new(entries * 9 / 4 * size_of::<u128>(), budget)?;
+        let buckets: &mut [Bucket] = bytemuck::cast_slice_mut(&mut map);
+        for &entry in self.buckets().as_flattened().iter().filter(|&&entry| entry != 0) {
+            *slot(buckets, entry >> BOUND_BITS) = entry;
+        }
+        self.memory = Some(map);
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn home(buckets: &[Bucket], hash: u64) -> usize {
+    ((u128::from(hash) * buckets.len() as u128) >> 64) as usize
+}
+
+/// The slot that holds `key`, or the free one where it would go.
+#[inline(always)]
+fn slot(buckets: &mut [Bucket], key: u128) -> &mut u128 {
+    let mut at = 4 * home(buckets, Shard::hash(key));
+    let slots = buckets.as_flattened_mut();
+    while slots[at] != 0 && slots[at] >> BOUND_BITS != key {
+        at = if at + 1 == slots.len() { 0 } else { at + 1 };
+    }
+    &mut slots[at]
+}

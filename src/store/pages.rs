@@ -1,0 +1,59 @@
+//! Memory for tables that are read at random: zeroed, on lease, and on huge pages if there are any.
+
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+use super::{Budget, Halt, Lease};
+
+const PAGE: usize = 4 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+
+pub struct Pages {
+    map: MmapMut,
+    _lease: Lease,
+}
+
+impl Pages {
+    /// At least `bytes` bytes, in whole pages.
+    pub fn new(bytes: usize, budget: &Budget) -> Result<Pages, Halt> {
+        let bytes = match bytes {
+            ..HUGE_PAGE => bytes.next_power_of_two().max(PAGE),
+            _ => bytes.next_multiple_of(HUGE_PAGE),
+        };
+        let lease = budget.lease(bytes)?;
+        let map = MmapMut::map_anon(bytes).map_err(|_| Halt::Memory(budget.memory()))?;
+        // Only a hint: a kernel without huge pages refuses it, and the table still works.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Pages { map, _lease: lease })
+    }
+}
+
+impl Deref for Pages {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.map
+    }
+}
+
+impl DerefMut for Pages {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.map
+    }
+}
+
+/// Starts to bring `item` into the cache.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that we can see.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()) };
+    }
+}
