@@ -2,21 +2,14 @@
 
 mod common;
 
-use benares::puzzle::{Disc, Peg, PegGraph, PegSet, Puzzle, State, Symmetry};
-use benares::search::block::{Layer, Region, Space, Sweep};
+use benares::puzzle::{Peg, PegGraph, PegSet, Puzzle, Symmetry};
+use benares::search::block::{Layer, Patterns, Region, Space, Sweep};
 use benares::search::{Context, shortest_path};
 use benares::store::{Budget, Halt};
 use common::oracle::Oracle;
+use common::{digits, state};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-
-fn state(puzzle: &Puzzle, pegs: &[usize]) -> State {
-    puzzle.state(&pegs.iter().map(|&peg| Peg(peg as u32)).collect::<Vec<_>>()).unwrap()
-}
-
-fn digits(puzzle: &Puzzle, state: State) -> Vec<usize> {
-    Disc::all(puzzle.discs()).rev().map(|disc| puzzle.peg_of(state, disc).index()).collect()
-}
 
 fn layers(start: &Region, context: &Context) -> Vec<Layer> {
     let (mut sweep, mut layers) = (Sweep::new(start, context).unwrap(), Vec::new());
@@ -142,4 +135,31 @@ fn a_sweep_that_runs_out_of_memory_stays_halted_and_gives_everything_back() {
         assert_eq!(sweep.step().err(), halt);
     });
     assert_eq!(budget.available(), free);
+}
+
+#[test]
+fn patterns_never_overestimate_and_pruning_keeps_every_shortest_path() {
+    for (pegs, discs, middle, lesser) in [(3, 9, 2, 2), (4, 8, 1, 2), (4, 8, 2, 1), (6, 6, 1, 2)] {
+        let (puzzle, context) = (Puzzle::complete(pegs, discs).unwrap(), common::context());
+        let [start, goal] = [0, 1].map(|peg| vec![peg; discs as usize]);
+        let symmetry = Symmetry::new(puzzle.graph(), [Peg(0), Peg(1)].into_iter().collect());
+        let space = Space::with_middle_discs(&puzzle, symmetry, middle);
+        let region = |pegs: &[usize]| Region::state(&space, state(&puzzle, pegs));
+        let patterns = Patterns::new(&region(&goal), lesser, &context).unwrap();
+        let (out, back) = (Oracle::from(pegs, &start), Oracle::from(pegs, &goal));
+        let length = out.distance(&goal).unwrap();
+
+        let (mut sweep, mut kept) = (Sweep::new(&region(&start), &context).unwrap(), Vec::new());
+        while !sweep.layer().is_empty() {
+            kept.push(sweep.layer().clone());
+            sweep.step_within(&patterns, length.into()).unwrap();
+        }
+        let within = out.distances.iter().filter(|&&depth| depth <= Some(length)).count();
+        assert!(kept.iter().map(Layer::count).sum::<u128>() < within as u128);
+        for (pegs, left) in back.reached() {
+            let (at, depth) = (state(&puzzle, &pegs), out.distance(&pegs).unwrap());
+            assert!(patterns.bound(at) <= left.into());
+            assert!(depth + left > length || kept[depth as usize].contains(at));
+        }
+    }
 }

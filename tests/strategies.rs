@@ -3,11 +3,11 @@
 mod common;
 
 use benares::puzzle::Board;
-use benares::search::{Bfs, Bidirectional, Context, Findings, Half, Question, Strategy};
+use benares::search::{Bfs, Bidirectional, Context, Findings, Half, Heuristic, Question, Strategy};
 use benares::store::{Budget, Halt};
 use common::oracle::least_moves;
 
-const STRATEGIES: [&dyn Strategy; 3] = [&Bfs, &Bidirectional, &Half];
+const STRATEGIES: [&dyn Strategy; 4] = [&Bfs, &Bidirectional, &Half, &Heuristic];
 
 fn search(strategy: &dyn Strategy, pegs: usize, predicted: &[u64], context: &Context) -> Findings {
     let discs = predicted.len() as u32 - 1;

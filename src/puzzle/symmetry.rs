@@ -90,7 +90,7 @@ impl Symmetry {
     }
 
     /// Where a disc may lie in the least state of an orbit, if the larger discs use these pegs.
-    pub fn least_choices(&self, used: PegSet) -> PegSet {
+    fn least_choices(&self, used: PegSet) -> PegSet {
         let first_unused = |twins: &PegSet| PegSet(twins.0 & !used.0).iter().next();
         self.twins.iter().filter_map(first_unused).fold(used, PegSet::with)
     }
@@ -119,6 +119,35 @@ impl Symmetry {
         self.canonical_labels(puzzle, state).state(puzzle, state)
     }
 
+    /// Of the states with each disc on one of its `pegs`, those that are least in their orbits.
+    pub fn least_states(
+        self,
+        puzzle: &Puzzle,
+        pegs: impl Fn(Disc) -> PegSet,
+    ) -> impl Iterator<Item = State> {
+        let choices = move |larger: &[Peg]| {
+            let disc = Disc(puzzle.discs() - larger.len() as u32);
+            PegSet(pegs(disc).0 & self.least_choices(larger.iter().copied().collect()).0)
+        };
+        let state = |pegs: &[Peg]| puzzle.state(pegs).expect("the pegs are the puzzle's");
+        sequences(puzzle.discs() as usize, choices, state)
+    }
+
+    /// Every state of the orbit, once.
+    pub fn orbit(self, puzzle: &Puzzle, state: State) -> impl Iterator<Item = State> {
+        let used = puzzle.occupied(state);
+        let choices = move |labels: &[Peg]| {
+            let twins = used.iter().nth(labels.len()).map(|peg| self.twins(peg));
+            labels.iter().copied().fold(twins.unwrap_or_default(), PegSet::without)
+        };
+        sequences(used.len(), choices, move |labels| {
+            // Only the labels of the used pegs are read.
+            let mut image = Relabelling::identity();
+            used.iter().zip(labels).for_each(|(peg, label)| image.0[peg.index()] = label.0 as u8);
+            image.state(puzzle, state)
+        })
+    }
+
     /// How many states share an orbit with one that occupies these pegs.
     pub fn orbit_size(&self, occupied: PegSet) -> u64 {
         let mut taken = PegSet::default();
@@ -145,4 +174,32 @@ impl Symmetry {
         }
         ways.values().sum()
     }
+}
+
+/// Reads, in rising order, every sequence of `len` pegs that takes each from the `choices` that
+/// the pegs before it leave.
+fn sequences<T>(
+    len: usize,
+    choices: impl Fn(&[Peg]) -> PegSet,
+    read: impl Fn(&[Peg]) -> T,
+) -> impl Iterator<Item = T> {
+    let (mut chosen, mut untried) = (Vec::new(), Vec::<PegSet>::new());
+    let mut started = false;
+    std::iter::from_fn(move || {
+        let mut extend = !std::mem::replace(&mut started, true);
+        loop {
+            if extend && chosen.len() == len {
+                return Some(read(&chosen));
+            } else if extend {
+                untried.push(choices(&chosen));
+            } else {
+                chosen.pop()?;
+            }
+            let rest = untried.pop()?;
+            let next = rest.iter().next();
+            chosen.extend(next);
+            untried.extend(next.map(|peg| rest.without(peg)));
+            extend = next.is_some();
+        }
+    })
 }

@@ -1,20 +1,120 @@
 //! What a search on blocks is expected to take. The figures only choose and refuse searches.
+//!
+//! A complete search stores a known number of states. One that stops at depth d stores about as
+//! many as the complete search of a smaller puzzle: that of the discs whose Frame-Stewart number is
+//! d, and a few more. The constants are fitted to runs on 3 to 16 pegs.
 
 use super::Cost;
+use super::block::Space;
 use crate::puzzle::{Peg, PegSet, Puzzle, Symmetry};
+use crate::theory::frame_stewart_u128;
 
-/// A complete search from a tower.
-pub fn from_tower(pegs: usize, discs: u32) -> Cost {
+struct Rates {
+    /// For each stored state.
+    nanoseconds: f64,
+    /// At the peak of a complete search, for each state stored in all of it.
+    bytes: f64,
+    /// The "few more" discs.
+    extra_discs: f64,
+}
+
+fn rates(pegs: usize) -> Rates {
+    let (nanoseconds, bytes, extra_discs) = match pegs {
+        ..=3 => (6.5, 0.001, 0.0),
+        4 => (0.8, 0.06, 0.85),
+        5 => (1.9, 0.26, 2.0),
+        6 => (3.3, 0.48, 2.8),
+        7..=8 => (2.6, 0.32, 3.4),
+        _ => (8.5, 0.45, 2.9),
+    };
+    Rates { nanoseconds, bytes, extra_discs }
+}
+
+/// A complete search with this symmetry.
+pub fn complete(puzzle: &Puzzle, symmetry: &Symmetry) -> Cost {
+    let (states, rates) = (Space::stored_states(puzzle, symmetry), rates(puzzle.pegs()));
+    Cost { seconds: states * rates.nanoseconds * 1e-9, bytes: states * rates.bytes }
+}
+
+/// A search for the distance between two states drawn at random.
+pub fn between_states(puzzle: &Puzzle) -> Cost {
+    let share = if puzzle.pegs() <= 4 { 0.4 } else { 0.3 };
+    let depth = share * tower_moves(puzzle.pegs(), puzzle.discs());
+    scaled(ball(puzzle, &Symmetry::none(), depth), 2.0, 1.5)
+}
+
+/// The search for the diameter and the radius, which keeps every layer of each of its sweeps.
+pub fn extremes(puzzle: &Puzzle) -> Cost {
+    let (pegs, discs) = (puzzle.pegs() as f64, puzzle.discs() as i32);
+    let sweeps = pegs * pegs / 6.0 * 1.45f64.powi(discs);
+    let seconds = sweeps * complete(puzzle, &Symmetry::none()).seconds;
+    Cost { seconds, bytes: 2.0 * pegs.powi(discs) }
+}
+
+pub(super) fn from_tower(pegs: usize, discs: u32) -> Cost {
+    fixing(pegs, discs, &[Peg::SOURCE], complete)
+}
+
+pub(super) fn to_opening(pegs: usize, discs: u32) -> Cost {
+    fixing(pegs, discs.saturating_sub(1), &[Peg::SOURCE], |puzzle, symmetry| {
+        ball(puzzle, symmetry, tower_moves(pegs, discs) / 2.0)
+    })
+}
+
+pub(super) fn between_towers(pegs: usize, discs: u32) -> Cost {
+    fixing(pegs, discs, &[Peg::SOURCE, Peg::last(pegs)], |puzzle, symmetry| {
+        scaled(ball(puzzle, symmetry, tower_moves(pegs, discs) / 2.0), 2.0 * SMALLER_CASES, 1.5)
+    })
+}
+
+pub(super) fn pruned_to_opening(pegs: usize, discs: u32) -> Cost {
+    let moving = discs.saturating_sub(1);
+    let patterns = from_tower(pegs, moving - lesser_discs(pegs, moving));
+    // Pruning saves about as much as a disc and a half, except on three pegs.
+    let share = if pegs == 3 { 1.0 } else { 0.6 * (pegs as f64).powf(-1.5) };
+    let search = scaled(to_opening(pegs, discs), share, share * 0.6);
+    let seconds = SMALLER_CASES * (1.3 * patterns.seconds + search.seconds);
+    Cost { seconds, bytes: (2.0 * patterns.bytes).max(search.bytes) }
+}
+
+/// The discs of the lesser pattern database, such that making the main one takes about as long as
+/// the search that it prunes.
+pub(super) fn lesser_discs(pegs: usize, discs: u32) -> u32 {
+    const MOST_ENTRIES: usize = 1 << 22;
+    let balanced = if pegs <= 4 { discs.saturating_add(2) / 4 } else { discs.div_ceil(3) };
+    balanced.min(MOST_ENTRIES.ilog(pegs))
+}
+
+/// What it adds to search each smaller number of discs too.
+const SMALLER_CASES: f64 = 1.5;
+
+fn scaled(cost: Cost, seconds: f64, bytes: f64) -> Cost {
+    Cost { seconds: cost.seconds * seconds, bytes: cost.bytes * bytes }
+}
+
+fn tower_moves(pegs: usize, discs: u32) -> f64 {
+    if pegs < 3 { discs.into() } else { frame_stewart_u128(pegs as u32, discs) as f64 }
+}
+
+fn fixing(
+    pegs: usize,
+    discs: u32,
+    fixed: &[Peg],
+    cost: impl Fn(&Puzzle, &Symmetry) -> Cost,
+) -> Cost {
     let Ok(puzzle) = Puzzle::complete(pegs, discs) else { return Cost::INFINITE };
-    let symmetry = Symmetry::new(puzzle.graph(), PegSet::default().with(Peg::SOURCE));
-    let states = symmetry.orbits(pegs, discs);
-    Cost { seconds: states * 0.5e-9 * (pegs as f64 - 3.0).max(1.0).powi(2), bytes: states * 0.05 }
+    cost(&puzzle, &Symmetry::new(puzzle.graph(), fixed.iter().copied().collect::<PegSet>()))
 }
 
-pub fn to_opening(pegs: usize, discs: u32) -> Cost {
-    from_tower(pegs, discs.saturating_sub(3))
-}
-
-pub fn between_towers(pegs: usize, discs: u32) -> Cost {
-    from_tower(pegs, discs.saturating_sub(2))
+/// A search that stops at `depth`.
+fn ball(puzzle: &Puzzle, symmetry: &Symmetry, depth: f64) -> Cost {
+    let (pegs, all) = (puzzle.pegs(), puzzle.discs());
+    let whole = (1..=all).take_while(|&discs| tower_moves(pegs, discs) <= depth).count() as u32;
+    let [below, above] = [whole, whole + 1].map(|discs| tower_moves(pegs, discs));
+    let discs = f64::from(whole) + (depth - below) / (above - below) + rates(pegs).extra_discs;
+    let discs = discs.min(all.into());
+    let [fewer, more] = [0, 1].map(|extra| symmetry.orbits(pegs, discs as u32 + extra));
+    let share = fewer * (more / fewer).powf(discs.fract()) / symmetry.orbits(pegs, all);
+    // It stops where its layers are widest.
+    scaled(complete(puzzle, symmetry), share, 2.0 * share)
 }

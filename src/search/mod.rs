@@ -6,7 +6,9 @@ mod bidirectional;
 pub mod block;
 mod context;
 pub mod estimate;
+mod extremes;
 mod half;
+mod heuristic;
 mod ladder;
 pub mod optimal;
 mod path;
@@ -18,6 +20,8 @@ pub mod priced;
 
 pub use auto::Auto;
 pub use context::{Context, Progress, Vectors};
+pub use extremes::{Extremes, Span, extremes};
 pub use half::Half;
+pub use heuristic::{Heuristic, guided_meeting};
 pub use path::{Meeting, shortest_path};
 pub use strategy::{Cost, Findings, Floor, Question, Solution, Strategy};

@@ -13,7 +13,7 @@ const HISTORY_BYTES: u64 = 64 << 20;
 
 /// A sweep from a start and one back from a goal.
 pub struct Meeting {
-    pub(super) sweeps: [Sweep; 2],
+    sweeps: [Sweep; 2],
 }
 
 impl Meeting {
@@ -39,6 +39,17 @@ impl Meeting {
         &mut self,
         task: &str,
         context: &Context,
+        step: impl FnMut(usize, &mut Sweep) -> Result<(), Halt>,
+    ) -> Result<Option<State>, Halt> {
+        self.run_within(u64::MAX, task, context, step)
+    }
+
+    /// The same, giving up on paths of more than `limit` moves.
+    pub fn run_within(
+        &mut self,
+        limit: u64,
+        task: &str,
+        context: &Context,
         mut step: impl FnMut(usize, &mut Sweep) -> Result<(), Halt>,
     ) -> Result<Option<State>, Halt> {
         loop {
@@ -47,7 +58,10 @@ impl Meeting {
             let turn = |sweep: &Sweep| (sweep.depth() > 0, sweep.layer().blocks());
             let side = usize::from(turn(&self.sweeps[1]) < turn(&self.sweeps[0]));
             let common = layers[side].common_state(layers[1 - side]);
-            if common.is_some() || layers.iter().any(|layer| layer.is_empty()) {
+            if common.is_some()
+                || self.depth() >= limit
+                || layers.iter().any(|layer| layer.is_empty())
+            {
                 return Ok(common);
             }
             step(side, &mut self.sweeps[side])?;

@@ -3,11 +3,22 @@
 
 pub mod oracle;
 
+use benares::puzzle::{Disc, Peg, Puzzle, State};
 use benares::search::{Context, Vectors};
 use benares::store::Budget;
 
 pub fn context() -> Context {
     Context::new(Budget::new(4 << 30, None))
+}
+
+/// The crate's state for one of the oracle's.
+pub fn state(puzzle: &Puzzle, pegs: &[usize]) -> State {
+    puzzle.state(&pegs.iter().map(|&peg| Peg(peg as u32)).collect::<Vec<_>>()).unwrap()
+}
+
+/// The oracle's state for one of the crate's.
+pub fn digits(puzzle: &Puzzle, state: State) -> Vec<usize> {
+    Disc::all(puzzle.discs()).rev().map(|disc| puzzle.peg_of(state, disc).index()).collect()
 }
 
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {

@@ -24,6 +24,8 @@ const ROOM: usize = 1 << 16;
 pub struct Scratch {
     dense: Vec<u64>,
     touched: Vec<u8>,
+    /// The touched slots.
+    list: Vec<u16>,
     slots: Vec<u16>,
     blocks: Vec<u64>,
 }
@@ -39,6 +41,7 @@ impl Scratch {
         let mut scratch = SPARE.take().unwrap_or_else(|| Scratch {
             dense: vec![0; (ROOM + 1) * MAX_WORDS],
             touched: vec![0; ROOM],
+            list: vec![0; ROOM],
             slots: vec![0; ROOM],
             blocks: vec![0; (ROOM + 1) * MAX_WORDS],
         });
@@ -93,7 +96,8 @@ fn advance<S: Simd, B: Shape>(
     for tile in known.into_iter().flatten() {
         kernel.clear(tile);
     }
-    kernel.gather(&mut scratch.slots[..ROOM], &mut aligned(&mut scratch.blocks)[..room])
+    let list = kernel.list(&mut scratch.list[..ROOM]);
+    kernel.gather(list, &mut scratch.slots[..ROOM], &mut aligned(&mut scratch.blocks)[..room])
 }
 
 struct Kernel<'a, S, B> {
@@ -107,19 +111,33 @@ struct Kernel<'a, S, B> {
 impl<S: Simd, B: Shape> Kernel<'_, S, B> {
     const WORDS: usize = B::GEOMETRY.words;
     const RADIX: usize = B::GEOMETRY.radix;
+    const PAIRS: usize = Self::RADIX * (Self::RADIX - 1) / 2;
     /// The digit of the disc that chooses the lane; the digits below it lie inside a lane.
     const LANES: usize = B::GEOMETRY.discs - 1;
 
     /// The moves of the discs in the blocks and the slots.
     #[inline(always)]
     fn scatter(&mut self, tile: &Tile) {
-        let (clear, targets) = (&self.space.masks.clear[..], &self.space.slots.targets[..]);
-        for (&slot, words) in tile.slots().iter().zip(tile.words().chunks_exact(Self::WORDS)) {
+        let clear = &self.space.masks.clear[..];
+        // With a count that is known here, the pairs are unrolled and their masks stay in registers.
+        if Self::RADIX <= 5 && clear.len() == Self::PAIRS {
+            let clear: [_; 10] = std::array::from_fn(|pair| clear[pair % Self::PAIRS]);
+            self.scatter_over(tile, &clear[..Self::PAIRS]);
+        } else {
+            self.scatter_over(tile, clear);
+        }
+    }
+
+    #[inline(always)]
+    fn scatter_over(&mut self, tile: &Tile, clear: &[Mask]) {
+        let (targets, mut blocks) = (&self.space.slots.targets[..], tile.words());
+        for &slot in tile.slots() {
+            let words = Self::take(&mut blocks);
             let block = self.load(words);
             self.add(slot, self.small_moves(words));
             let targets = &targets[usize::from(slot) * clear.len()..][..clear.len()];
-            for (&target, clear) in targets.iter().zip(clear) {
-                self.add(target, block & self.mask(clear));
+            for pair in 0..clear.len() {
+                self.add(targets[pair], block & self.mask(&clear[pair]));
             }
         }
     }
@@ -130,7 +148,7 @@ impl<S: Simd, B: Shape> Kernel<'_, S, B> {
         let mut moved = self.zero();
         for digit in 0..Self::LANES {
             for offset in 1..Self::RADIX {
-                let shift = (offset * B::GEOMETRY.stride(digit)) as u32;
+                let shift = (offset * B::GEOMETRY.strides[digit]) as u32;
                 moved |= (block & self.mask(&masks.up[digit][offset])) << shift;
                 moved |= (block & self.mask(&masks.down[digit][offset])) >> shift;
             }
@@ -146,8 +164,9 @@ impl<S: Simd, B: Shape> Kernel<'_, S, B> {
     fn pull(&mut self, tile: &Tile, pair: usize, labels: &Relabelling) {
         let (slots, same) = (&self.space.slots, *labels == Relabelling::identity());
         let clear = self.mask(&self.space.masks.clear[pair]);
-        let border = &tile.slots()[..tile.border.into()];
-        for (&slot, words) in border.iter().zip(tile.words().chunks_exact(Self::WORDS)) {
+        let mut blocks = tile.words();
+        for &slot in &tile.slots()[..tile.border.into()] {
+            let words = Self::take(&mut blocks);
             if slots.clear[usize::from(slot)] >> pair & 1 == 0 {
                 continue;
             }
@@ -166,7 +185,7 @@ impl<S: Simd, B: Shape> Kernel<'_, S, B> {
         // The pegs that the puzzle lacks keep their labels, and have no bits.
         let label = |peg: usize| labels.peg(Peg(peg as u32)).index() % Self::RADIX;
         for (digit, on) in on.iter().enumerate().take(Self::LANES) {
-            let (stride, mut image) = (B::GEOMETRY.stride(digit), self.zero());
+            let (stride, mut image) = (B::GEOMETRY.strides[digit], self.zero());
             for (peg, on) in on.iter().enumerate().take(Self::RADIX) {
                 let first = (block & self.mask(on)) >> (peg * stride) as u32;
                 image |= first << (label(peg) * stride) as u32;
@@ -183,13 +202,14 @@ impl<S: Simd, B: Shape> Kernel<'_, S, B> {
 
     #[inline(always)]
     fn clear(&mut self, tile: &Tile) {
-        for (&slot, words) in tile.slots().iter().zip(tile.words().chunks_exact(Self::WORDS)) {
-            self.set(slot, self.get(slot) & !self.load(words));
+        let mut blocks = tile.words();
+        for &slot in tile.slots() {
+            self.set(slot, self.get(slot) & !self.load(Self::take(&mut blocks)));
         }
     }
 
     #[inline(always)]
-    fn gather(&mut self, slots: &mut [u16], blocks: &mut [u64]) -> usize {
+    fn list<'b>(&mut self, slots: &'b mut [u16]) -> &'b [u16] {
         let mut listed = 0u16;
         for first in (0..self.space.slots.len()).step_by(64) {
             let flags = &mut self.touched[first..first + 64];
@@ -206,9 +226,14 @@ impl<S: Simd, B: Shape> Kernel<'_, S, B> {
             }
             listed = end;
         }
+        &slots[..listed.into()]
+    }
+
+    /// Moves the blocks that are not empty out of the dense tile, and counts them.
+    #[inline(always)]
+    fn gather(&mut self, list: &[u16], slots: &mut [u16], blocks: &mut [u64]) -> usize {
         let mut len = 0u16;
-        for at in 0..listed {
-            let slot = slots[usize::from(at)];
+        for &slot in list {
             let block = self.get(slot);
             self.set(slot, self.zero());
             slots[usize::from(len)] = slot;
@@ -216,6 +241,14 @@ impl<S: Simd, B: Shape> Kernel<'_, S, B> {
             len += u16::from(self.any(block));
         }
         len.into()
+    }
+
+    /// Takes the first block off a list.
+    #[inline(always)]
+    fn take<'b>(blocks: &mut &'b [u64]) -> &'b [u64] {
+        let first;
+        (first, *blocks) = blocks.split_at(Self::WORDS);
+        first
     }
 
     #[inline(always)]

@@ -50,7 +50,7 @@ impl Masks {
             Masks { discs, on: [none; MAX_DISCS], up, down, across: none, clear: vec![] };
         for number in 0..pegs.pow(discs as u32) {
             let peg = |digit: usize| number / pegs.pow(digit as u32) % pegs;
-            let bit: usize = (0..discs).map(|digit| peg(digit) * geometry.stride(digit)).sum();
+            let bit: usize = (0..discs).map(|digit| peg(digit) * geometry.strides[digit]).sum();
             for digit in 0..MAX_DISCS {
                 masks.on[digit][peg(digit)].0[bit / 64] |= 1 << (bit % 64);
             }

@@ -18,12 +18,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod dense;
 mod expand;
 mod kernel;
 mod layer;
 mod links;
 mod marks;
 mod masks;
+mod pattern;
 mod region;
 mod shape;
 mod slots;
@@ -33,6 +35,7 @@ mod tile;
 
 pub use layer::Layer;
 pub use marks::Marks;
+pub use pattern::Patterns;
 pub use region::Region;
 pub use space::Space;
 pub use sweep::Sweep;

@@ -11,6 +11,8 @@ use crate::store::{Budget, Halt};
 /// The states with each disc on one of its own set of pegs, and their images under the symmetry.
 pub struct Region {
     space: Arc<Space>,
+    /// By disc, smallest first.
+    given: Vec<PegSet>,
     products: Vec<Product>,
 }
 
@@ -48,7 +50,8 @@ impl Region {
             top: sets[below..].to_vec(),
             block: space.masks.product(|digit| sets[digit]),
         };
-        Region { space: space.clone(), products: images.iter().map(product).collect() }
+        let products = images.iter().map(product).collect();
+        Region { space: space.clone(), given: images.swap_remove(0), products }
     }
 
     pub fn state(space: &Arc<Space>, state: State) -> Region {
@@ -66,6 +69,11 @@ impl Region {
         Self::spread(space, discs, Peg::all(space.puzzle().pegs() - 1).skip(1).collect())
     }
 
+    /// The same goal for some of the discs, listed smallest first, in a space of their own.
+    pub(super) fn project(&self, space: &Arc<Space>, discs: &[Disc]) -> Region {
+        Self::new(space, |disc| self.given[discs[disc.index()].index()])
+    }
+
     pub fn space(&self) -> &Arc<Space> {
         &self.space
     }
@@ -75,18 +83,11 @@ impl Region {
         let (top, mut lease) = (&self.space.top, budget.lease(0)?);
         let mut keys = Vec::new();
         for product in &self.products {
-            let mut starts = vec![(State::default(), PegSet::default())];
-            for disc in Disc::all(top.discs()).rev() {
+            for key in self.space.symmetry().least_states(top, |disc| product.top[disc.index()]) {
                 budget.check_time()?;
-                let pegs = product.top[disc.index()];
-                lease.grow(2 * size_of_val(&starts[..]) * pegs.len())?;
-                let longer = starts.iter().flat_map(|&(key, used)| {
-                    let least = PegSet(pegs.0 & self.space.symmetry().least_choices(used).0);
-                    least.iter().map(move |peg| (top.with(key, disc, peg), used.with(peg)))
-                });
-                starts = longer.collect();
+                lease.grow(2 * size_of::<State>())?;
+                keys.push(key);
             }
-            keys.extend(starts.iter().map(|&(key, _)| key));
         }
         keys.sort_unstable();
         keys.dedup();

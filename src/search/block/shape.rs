@@ -19,7 +19,8 @@ pub struct Geometry {
     /// The most pegs.
     pub radix: usize,
     pub discs: usize,
-    pub lane_bits: usize,
+    /// By digit: how many bits apart two states lie if that disc is one peg further on.
+    pub strides: [usize; MAX_DISCS],
     pub words: usize,
 }
 
@@ -34,12 +35,7 @@ macro_rules! shape {
         pub struct $name;
 
         impl Shape for $name {
-            const GEOMETRY: Geometry = Geometry {
-                radix: $radix,
-                discs: $discs,
-                lane_bits: <$lane>::BITS as usize,
-                words: $lanes * <$lane>::BITS as usize / 64,
-            };
+            const GEOMETRY: Geometry = Geometry::new($radix, $discs, $lanes, <$lane>::BITS);
             type Lane = $lane;
             type Vector<S: Simd> = $vector<S>;
         }
@@ -73,15 +69,15 @@ impl Geometry {
         with_shape!(pegs, B => B::GEOMETRY)
     }
 
-    /// How many bits apart two states lie if disc `digit + 1` is one peg further on.
-    #[inline(always)]
-    pub const fn stride(&self, digit: usize) -> usize {
-        if digit + 1 == self.discs { self.lane_bits } else { self.radix.pow(digit as u32) }
+    const fn new(radix: usize, discs: usize, lanes: usize, lane_bits: u32) -> Geometry {
+        let mut strides = [1, radix, radix * radix, 0];
+        strides[discs - 1] = lane_bits as usize;
+        Geometry { radix, discs, strides, words: lanes * lane_bits as usize / 64 }
     }
 
     /// The peg of disc `digit + 1` in the state of a bit.
     pub fn peg(&self, bit: usize, digit: usize) -> usize {
-        let within = if digit + 1 == self.discs { bit } else { bit % self.lane_bits };
-        within / self.stride(digit) % self.radix
+        let within = if digit + 1 == self.discs { bit } else { bit % self.strides[self.discs - 1] };
+        within / self.strides[digit] % self.radix
     }
 }

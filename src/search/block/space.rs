@@ -8,7 +8,7 @@ use super::slots::{self, Slots};
 use crate::puzzle::{Disc, Peg, PegGraph, PegSet, Puzzle, State, Symmetry};
 
 /// The most 64-bit words in a tile, so that a tile being built stays in the second-level cache.
-pub(super) const TILE_WORDS: usize = 1 << 15;
+const TILE_WORDS: usize = 1 << 15;
 
 /// The tables that every layer of a search shares. Each set of states in a space is closed under
 /// the space's symmetry.
@@ -34,9 +34,15 @@ pub(super) struct Place {
 impl Space {
     /// `symmetry` must belong to the puzzle's graph.
     pub fn new(puzzle: &Puzzle, symmetry: Symmetry) -> Arc<Space> {
-        let effort = |&middle: &u32| effort(puzzle, &symmetry, middle);
-        let best = (0..=most_middle_discs(puzzle)).min_by(|a, b| effort(a).total_cmp(&effort(b)));
-        Self::with_middle_discs(puzzle, symmetry, best.unwrap_or(0))
+        Self::with_middle_discs(puzzle, symmetry, best_middle_discs(puzzle, &symmetry))
+    }
+
+    /// How many states a complete search stores: one of each orbit, and all the images that share
+    /// its tile.
+    pub fn stored_states(puzzle: &Puzzle, symmetry: &Symmetry) -> f64 {
+        let below = block_discs(puzzle) + best_middle_discs(puzzle, symmetry);
+        let tiles = symmetry.orbits(puzzle.pegs(), puzzle.discs() - below);
+        tiles * (puzzle.pegs() as f64).powi(below as i32)
     }
 
     /// The space whose symmetry moves none of `states`.
@@ -68,6 +74,12 @@ impl Space {
         }
         let puzzle =
             Puzzle::new(graph.reversed(), self.puzzle.discs()).expect("the same discs fit");
+        Self::with_middle_discs(&puzzle, self.symmetry, self.slots.discs)
+    }
+
+    /// The space of fewer discs with the same symmetry and, where they fill one, the same tiles.
+    pub(super) fn with_discs(&self, discs: u32) -> Arc<Space> {
+        let puzzle = Puzzle::new(*self.puzzle.graph(), discs).expect("fewer discs fit");
         Self::with_middle_discs(&puzzle, self.symmetry, self.slots.discs)
     }
 
@@ -103,7 +115,7 @@ impl Space {
         });
         let labels = self.symmetry.canonical_labels(&self.top, top);
         let peg = |disc: Disc| labels.peg(self.puzzle.peg_of(state, disc));
-        let offset = |disc: Disc| peg(disc).index() * self.geometry.stride(disc.index());
+        let offset = |disc: Disc| peg(disc).index() * self.geometry.strides[disc.index()];
         Place {
             key: labels.state(&self.top, top),
             slot: self.slots.slot_of((small + 1..below + 1).map(|disc| peg(Disc(disc)))),
@@ -156,14 +168,20 @@ fn most_middle_discs(puzzle: &Puzzle) -> u32 {
     room.min(slots::MAX_DISCS).min(puzzle.discs() - block_discs(puzzle))
 }
 
-/// The relative time of a search. Small tiles pay for many moves between tiles; large ones leave
-/// few discs for symmetry to act on, and few tiles for the threads.
-fn effort(puzzle: &Puzzle, symmetry: &Symmetry, middle: u32) -> f64 {
-    const LINK: f64 = 40.0;
+/// Small tiles pay for many moves between tiles. Large ones leave few discs for symmetry to act
+/// on, and few tiles for the threads.
+fn best_middle_discs(puzzle: &Puzzle, symmetry: &Symmetry) -> u32 {
+    // In units of one pair's move for one block.
+    const LINK: f64 = 320.0;
     const PULL: f64 = 4.0;
-    const FEW_TILES: f64 = 10.0;
+    // Counted as more tiles, so that a small puzzle is still divided.
+    const IDLE_TILES: f64 = 10.0;
     let (pegs, pairs) = (puzzle.pegs() as f64, pairs(puzzle.graph()).len() as f64);
-    let tiles = symmetry.orbits(puzzle.pegs(), puzzle.discs() - block_discs(puzzle) - middle);
-    let (slots, border) = (pegs.powi(middle as i32), (pegs - 2.0).powi(middle as i32));
-    (tiles + FEW_TILES) * (slots * (pairs + 2.0 * pegs) + pairs * (LINK * 8.0 + PULL * border))
+    let time = |middle: u32| {
+        let tiles = symmetry.orbits(puzzle.pegs(), puzzle.discs() - block_discs(puzzle) - middle);
+        let (slots, border) = (pegs.powi(middle as i32), (pegs - 2.0).powi(middle as i32));
+        (tiles + IDLE_TILES) * (slots * (pairs + 2.0 * pegs) + pairs * (LINK + PULL * border))
+    };
+    let times = (0..=most_middle_discs(puzzle)).map(|middle| (time(middle), middle));
+    times.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, middle)| middle)
 }

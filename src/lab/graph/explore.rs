@@ -1,0 +1,141 @@
+//! A complete breadth-first search: how many states lie at each depth.
+
+use std::collections::BTreeSet;
+
+use super::{check_connected, describe};
+use crate::lab::Error;
+use crate::lab::table::{Cell, Table};
+use crate::puzzle::{Puzzle, State, Symmetry};
+use crate::search::block::{Layer, Sweep};
+use crate::search::{Context, estimate};
+use crate::store::Budget;
+use crate::theory::frame_stewart_u64;
+
+/// What one row of a table of layers takes while it is written.
+const ROW_BYTES: usize = 320;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Exploration {
+    pub puzzle: Puzzle,
+    pub start: State,
+    /// The states at each depth, with symmetry undone.
+    pub layers: Vec<u128>,
+    /// The first few of the farthest states, one of each orbit.
+    pub farthest: Vec<State>,
+    /// The states that were stored: one of each orbit, and a few more.
+    pub visited: u64,
+}
+
+/// Searches every state, and lists up to `listed` of the farthest.
+pub fn explore(
+    puzzle: &Puzzle,
+    start: State,
+    listed: usize,
+    context: &Context,
+) -> Result<Exploration, Error> {
+    check_connected(puzzle.pegs(), puzzle.discs())?;
+    let task = format!("explore, {}", describe(puzzle));
+    let symmetry = Symmetry::new(puzzle.graph(), puzzle.occupied(start));
+    let cost = estimate::complete(puzzle, &symmetry);
+    cost.admit(&format!("a complete search of {}", describe(puzzle)), &context.budget)?;
+
+    let mut sweep = Sweep::from_state(puzzle, start, context)?;
+    let (mut layers, mut lease) = (Vec::new(), context.budget.lease(0)?);
+    let last = loop {
+        let layer = sweep.layer().clone();
+        lease.grow(2 * size_of::<u128>())?;
+        layers.push(layer.count());
+        sweep.step()?;
+        if sweep.layer().is_empty() {
+            break layer;
+        }
+        sweep.report(&task, Some(frame_stewart(puzzle)));
+    };
+    let (total, all) = (layers.iter().sum(), (puzzle.pegs() as u128).checked_pow(puzzle.discs()));
+    if Some(total) != all {
+        let (pegs, discs) = (puzzle.pegs(), puzzle.discs());
+        return Err(Error::Check(format!("the layers sum to {total}, not to {pegs}^{discs}")));
+    }
+    lease.grow(listed.min(last.stored() as usize) * ROW_BYTES)?;
+    let farthest = least_states(&last, listed);
+    Ok(Exploration { puzzle: *puzzle, start, layers, farthest, visited: sweep.visited() })
+}
+
+fn frame_stewart(puzzle: &Puzzle) -> u64 {
+    frame_stewart_u64(puzzle.pegs() as u32, puzzle.discs())
+}
+
+fn least_states(layer: &Layer, listed: usize) -> Vec<State> {
+    let (puzzle, symmetry) = (layer.space().puzzle(), layer.space().symmetry());
+    let mut least = BTreeSet::new();
+    for state in layer.states() {
+        let wanted = least.len() < listed || least.last().is_some_and(|&last| state < last);
+        if wanted && symmetry.canonical(puzzle, state) == state {
+            least.insert(state);
+            if least.len() > listed {
+                least.pop_last();
+            }
+        }
+    }
+    least.into_iter().collect()
+}
+
+impl Exploration {
+    /// The depth of the last layer.
+    pub fn eccentricity(&self) -> usize {
+        self.layers.len() - 1
+    }
+
+    /// The size of the largest layer.
+    pub fn width(&self) -> u128 {
+        self.layers.iter().copied().max().unwrap_or(0)
+    }
+
+    /// The Frame-Stewart number for the same pegs and discs.
+    pub fn frame_stewart(&self) -> u64 {
+        frame_stewart(&self.puzzle)
+    }
+
+    /// The listed farthest states, separated by spaces.
+    pub fn farthest_text(&self) -> String {
+        let states = self.farthest.iter().map(|&state| self.puzzle.notation(state));
+        states.collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn layer_table(&self, budget: &Budget) -> Result<Table, Error> {
+        budget.lease(self.layers.len() * ROW_BYTES)?;
+        let mut table = Table::new(&["depth", "states"]).with_sequence("depth", "states");
+        for (depth, &states) in self.layers.iter().enumerate() {
+            table.push(vec![depth.into(), Cell::count(states)]);
+        }
+        Ok(table)
+    }
+
+    /// One row a search.
+    pub fn summary_table(searches: &[Exploration]) -> Table {
+        let mut table = Table::new(&[
+            "pegs",
+            "discs",
+            "eccentricity",
+            "frame_stewart",
+            "width",
+            "farthest_states",
+            "farthest",
+        ]);
+        for search in searches {
+            table.push(vec![
+                search.puzzle.pegs().into(),
+                search.puzzle.discs().into(),
+                search.eccentricity().into(),
+                Cell::Number(search.frame_stewart()),
+                Cell::count(search.width()),
+                Cell::count(search.layers[search.eccentricity()]),
+                Cell::Text(search.farthest_text()),
+            ]);
+        }
+        if searches.iter().all(|search| search.puzzle.pegs() == searches[0].puzzle.pegs()) {
+            table = table.with_sequence("discs", "eccentricity");
+        }
+        table
+    }
+}

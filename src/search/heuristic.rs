@@ -1,0 +1,110 @@
+//! `heuristic`: breadth-first search pruned by additive pattern databases, after Korf and Felner.
+//!
+//! A block is dropped if its depth and its lower bound together pass a limit. No state of a path
+//! within the limit is dropped, so the search finds a shortest path or proves that it is longer.
+
+use super::block::{Patterns, Region, Space, Sweep};
+use super::ladder::{Goal, floor};
+use super::{Context, Cost, Findings, Meeting, Question, Strategy, estimate};
+use crate::puzzle::{Peg, Puzzle, State};
+use crate::store::Halt;
+
+/// Seeks an opening that is nearer than the prediction allows, as `half` would.
+pub struct Heuristic;
+
+impl Strategy for Heuristic {
+    fn name(&self) -> &'static str {
+        "heuristic"
+    }
+
+    fn cost(&self, question: Question) -> Cost {
+        estimate::pruned_to_opening(question.pegs, question.discs)
+    }
+
+    fn search(
+        &self,
+        question: Question,
+        context: &Context,
+        findings: &mut Findings,
+    ) -> Result<(), Halt> {
+        findings.floors.push(floor(self.name(), 0, 0));
+        (1..=question.discs)
+            .try_for_each(|discs| self.settle(Question { discs, ..question }, context, findings))
+    }
+}
+
+impl Heuristic {
+    fn settle(
+        &self,
+        Question { pegs, discs, predicted }: Question,
+        context: &Context,
+        findings: &mut Findings,
+    ) -> Result<(), Halt> {
+        let (goal, puzzle) = (Goal::Opening, Goal::Opening.puzzle(pegs, discs)?);
+        let start = puzzle.perfect(Peg::SOURCE);
+        let space = Space::fixing(&puzzle, &[start]);
+        let openings = goal.region(&space, discs);
+        let patterns =
+            Patterns::new(&openings, estimate::lesser_discs(pegs, puzzle.discs()), context)?;
+        // The deepest opening that would beat the prediction.
+        let limit = (predicted(discs) / 2).saturating_sub(1);
+        let task = format!("{}, {pegs} pegs, {discs} discs", self.name());
+
+        let mut sweep = Sweep::new(&Region::state(&space, start), context)?;
+        let found = loop {
+            let found = sweep.layer().states_in(&openings).next();
+            if found.is_some() || sweep.layer().is_empty() {
+                break Ok(found);
+            }
+            if let Err(halt) = sweep.step_within(&patterns, limit) {
+                break Err(halt);
+            }
+            sweep.report(&task, Some(limit));
+        };
+        let moves = goal.moves(match found {
+            Ok(Some(_)) => sweep.depth(),
+            Ok(None) => limit + 1,
+            Err(_) => sweep.depth() + 1,
+        });
+        findings.floors.push(floor(self.name(), discs, moves));
+        findings.states += sweep.visited();
+        drop((sweep, patterns));
+        if let Some(found) = found?.filter(|_| moves < predicted(discs)) {
+            findings.shorter.push(goal.solution(discs, &puzzle, found, context)?);
+        }
+        Ok(())
+    }
+}
+
+/// The distance and a state on a shortest path, by pruned sweeps from both ends, under a limit
+/// that rises until they meet. The graph must be connected.
+pub fn guided_meeting(
+    puzzle: &Puzzle,
+    from: State,
+    to: State,
+    context: &Context,
+) -> Result<(u64, State), Halt> {
+    let space = Space::fixing(puzzle, &[from, to]);
+    let lesser = estimate::lesser_discs(puzzle.pegs(), puzzle.discs());
+    let patterns = [
+        Patterns::new(&Region::state(&space, to), lesser, context)?,
+        Patterns::new(&Region::state(&space.reversed(), from), lesser, context)?,
+    ];
+    let (mut limit, mut rise) = (patterns[0].bound(from).max(patterns[1].bound(to)), 1u64);
+    let mut work = 0;
+    loop {
+        let task = format!("heuristic, within {limit} moves");
+        let mut meeting = Meeting::new(puzzle, from, to, context)?;
+        let step = |side: usize, sweep: &mut Sweep| sweep.step_within(&patterns[side], limit);
+        if let Some(middle) = meeting.run_within(limit, &task, context, step)? {
+            return Ok((meeting.depth(), middle));
+        }
+        // Rounds that grow about threefold waste little, before the last and in it.
+        rise = match meeting.visited() / work.max(1) {
+            0..2 => 2 * rise,
+            2..5 => rise,
+            _ => rise.div_ceil(2),
+        };
+        (limit, work) = (limit + rise, meeting.visited());
+    }
+}
