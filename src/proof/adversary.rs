@@ -5,35 +5,42 @@ use std::collections::BTreeMap;
 
 use super::position::{Key, Position};
 use super::rules::{Allowance, Inference, follow, infer};
-use super::tables::{Facts, Memory};
+use super::tables::{Knowledge, Memory};
 use super::{Bound, Proved};
 
 type Level = BTreeMap<Key, (Position, Allowance)>;
 
-fn can_cut(position: &Position, need: i32, facts: &Facts, allowance: &mut Allowance) -> bool {
-    let all = (1 << position.active) - 1;
-    let look_ups = (0..position.active).map(Inference::LookUp);
-    // Marks of larger discs come first, and then again once the smaller ones have risen.
-    let sets = (0..all).rev().chain(0..all);
-    let marks = sets.flat_map(|discs| (1..=3).map(move |mark| Inference::Mark(mark, discs)));
-    let mut inferences = look_ups.chain(marks).chain((1..=all).map(Inference::Deletion));
-    inferences.any(|inference| infer(position, need, &[inference], facts, allowance) == Ok(true))
+fn can_cut(at: &Position, need: i32, price: u8, known: &Knowledge, limits: &mut Allowance) -> bool {
+    let all = (1 << at.active) - 1;
+    let look_ups = (0..at.active).map(Inference::LookUp);
+    // Twice, as a mark on one disc may raise the refund for another.
+    let marks = (0..all).rev().chain(0..all).flat_map(|discs| [1, 2, 3].map(|mark| (discs, mark)));
+    let lemmas = marks.chain((0..=all).map(|discs| (discs, 0))).flat_map(|(discs, mark)| {
+        [false, true].map(|reopen| Inference::Lemma { reopen, discs, mark })
+    });
+    look_ups.chain(lemmas).any(|one| infer(at, need, price, &[one], known, limits) == Ok(true))
 }
 
-/// The facts after the stage, or by how much a finish beats the bar.
-fn stage(root: &Position, price: u8, bar: i32, mut facts: Facts, cuts: bool) -> Result<Facts, i32> {
+/// What is known after the stage, or by how much a finish beats the bar.
+fn stage(
+    root: &Position,
+    price: u8,
+    bar: i32,
+    mut known: Knowledge,
+    cuts: bool,
+) -> Result<Knowledge, i32> {
     let first = Level::from([(root.key().unwrap(), (root.clone(), Allowance::root(root.mark)))]);
     let mut waiting = BTreeMap::from([((0, bar), first)]);
     while let Some(((layer, need), mut level)) = waiting.pop_first() {
-        level.retain(|key, _| facts.get(key).is_none_or(|fact| fact > need));
+        level.retain(|key, _| known.fact(key).is_none_or(|fact| fact > need));
         for &key in level.keys() {
-            facts.record(key, need as i16, &mut Memory(u64::MAX)).unwrap();
+            known.record(key, need as i16, &mut Memory(u64::MAX)).unwrap();
         }
         for (position, mut allowance) in level.into_values() {
             if position.active == 0 && need < 0 {
                 return Err(-need);
             }
-            if cuts && can_cut(&position, need, &facts, &mut allowance) {
+            if cuts && can_cut(&position, need, price, &known, &mut allowance) {
                 continue;
             }
             let arrive = |next: &Position, allowance, fresh| {
@@ -46,18 +53,19 @@ fn stage(root: &Position, price: u8, bar: i32, mut facts: Facts, cuts: bool) -> 
             follow(&position, &allowance, price, arrive).unwrap();
         }
     }
-    Ok(facts)
+    known.promote(&mut Memory(u64::MAX)).unwrap();
+    Ok(known)
 }
 
 /// The lowest bar that can be proved for marks 1, 2, 3 and none, from three pegs up.
 fn lowest_bars(pegs: usize, price: u8, cuts: bool) -> Vec<i32> {
-    let mut facts = stage(&Position::root(2, 0), price, 0, Facts::new(), cuts).unwrap();
+    let mut known = stage(&Position::root(2, 0), price, 0, Knowledge::new(), cuts).unwrap();
     let roots = (3..=pegs).flat_map(|pegs| [1, 2, 3, 0].map(|mark| Position::root(pegs, mark)));
     let lowest = |root| {
         let mut bar = -2;
         loop {
-            match stage(&root, price, bar, facts.clone(), cuts) {
-                Ok(more) => facts = more,
+            match stage(&root, price, bar, known.clone(), cuts) {
+                Ok(more) => known = more,
                 Err(excess) => {
                     bar += excess;
                     continue;

@@ -7,7 +7,7 @@ use std::io::Read;
 use super::position::{Key, Position};
 use super::reader::{Reader, Record};
 use super::rules::{Allowance, follow, infer};
-use super::tables::{Facts, Memory, Table};
+use super::tables::{Knowledge, Memory, Table};
 use super::{Bound, Error, Location, Proved, Reason};
 
 /// Layer and need. Places are ordered as these pairs are.
@@ -25,7 +25,7 @@ pub fn check(
         go_on: &mut go_on,
         at: Location::default(),
         memory: Memory(memory),
-        facts: Facts::new(),
+        known: Knowledge::new(),
         waiting: BTreeMap::new(),
     };
     let bounds = match checker.records() {
@@ -46,7 +46,7 @@ struct Checker<'a, R> {
     go_on: &'a mut dyn FnMut(&Location) -> bool,
     at: Location,
     memory: Memory,
-    facts: Facts,
+    known: Knowledge,
     /// A position gives up its allowance when the file lists it.
     waiting: BTreeMap<Place, Table<Option<Allowance>>>,
 }
@@ -61,11 +61,12 @@ impl<R: Read> Checker<'_, R> {
             match self.reader.record()? {
                 Record::Part { price } => {
                     self.end_stage()?;
-                    self.facts.forget(&mut self.memory);
+                    self.known.forget(&mut self.memory);
                     self.at.price = Some(price);
                 }
                 Record::Stage { pegs, mark, bar } => {
                     self.end_stage()?;
+                    self.known.promote(&mut self.memory)?;
                     let price = self.at.price.ok_or(Reason::Malformed("a stage is in no part"))?;
                     self.at.stage = Some((pegs, mark));
                     if mark == 0 {
@@ -100,7 +101,7 @@ impl<R: Read> Checker<'_, R> {
         let mut due = self.waiting.remove(&place).unwrap_or_default();
         due.retain(|key, _| self.is_due(key, need.into()));
         for &key in due.keys() {
-            self.facts.record(key, need, &mut self.memory)?;
+            self.known.record(key, need, &mut self.memory)?;
         }
         let mut inferences = Vec::new();
         let mut unlisted = due.len() as u64;
@@ -115,7 +116,8 @@ impl<R: Read> Checker<'_, R> {
                 return Err(Reason::BarBeaten.into());
             }
             // Step 4.
-            let may_cut = infer(&position, need.into(), &inferences, &self.facts, &mut allowance)?;
+            let may_cut =
+                infer(&position, need.into(), price, &inferences, &self.known, &mut allowance)?;
             if cut && !may_cut {
                 return Err(Reason::UnjustifiedCut.into());
             }
@@ -139,7 +141,7 @@ impl<R: Read> Checker<'_, R> {
         Ok(())
     }
 
-    /// Step 6.
+    /// Step 6. The facts become lemmas only when another stage starts and may need them.
     fn end_stage(&mut self) -> Result<(), Error> {
         self.nothing_due_before((i32::MAX, i32::MAX))?;
         (self.at.stage, self.at.level) = (None, None);
@@ -148,7 +150,7 @@ impl<R: Read> Checker<'_, R> {
 
     /// Rule 3.
     fn is_due(&self, key: &Key, need: i32) -> bool {
-        self.facts.get(key).is_none_or(|fact| fact > need)
+        self.known.fact(key).is_none_or(|fact| fact > need)
     }
 
     /// Passes the places that the file has no level for.

@@ -42,13 +42,13 @@ pub enum Reason {
     BarBeaten,
     #[error("a look-up (rule 5) names a position that is not among the facts")]
     UnknownLookUp,
-    #[error("a deletion (rule 6) leaves a position that is not among the facts")]
+    #[error("a deletion (rule 6) leaves a position that no earlier stage has a lemma for")]
     UnknownDeletion,
-    #[error("a deletion (rule 6) leaves a position whose fact is too high")]
+    #[error("a deletion (rule 6) leaves a position whose lemma is too high")]
     FalseDeletion,
-    #[error("a mark (rule 7) names a position that is not among the facts")]
+    #[error("a mark (rule 7) names a position that no earlier stage has a lemma for")]
     UnknownMark,
-    #[error("a mark (rule 7) names a position whose fact is too high")]
+    #[error("a mark (rule 7) names a position whose lemma is too high")]
     FalseMark,
     #[error("the entry is cut, and its inferences do not justify that")]
     UnjustifiedCut,

@@ -71,6 +71,19 @@ impl Position {
         self.besides_source().iter().filter(|peg| peg.room == OPEN).count()
     }
 
+    pub fn fits_a_closed_peg(&self, disc: usize) -> bool {
+        self.besides_source().iter().any(|peg| peg.room != OPEN && disc < peg.room)
+    }
+
+    pub fn is_on_source(&self, disc: usize) -> bool {
+        self.pegs[SOURCE].discs >> disc & 1 == 1
+    }
+
+    pub fn reopened(mut self) -> Position {
+        self.pegs.iter_mut().for_each(|peg| peg.room = OPEN);
+        self
+    }
+
     /// The position after the top disc of `from` steps to `to`, if that is a step.
     pub fn step(&self, from: usize, to: usize, last: bool) -> Option<Position> {
         let (disc, target) = (self.pegs[from].top(), self.pegs[to]);

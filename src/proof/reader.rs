@@ -115,16 +115,12 @@ impl<R: Read> Reader<R> {
                 list.push(Inference::LookUp(disc));
                 continue;
             }
-            require(kind <= 3, "an inference is of an unknown kind")?;
+            require(kind <= 7, "an inference is of an unknown kind")?;
             let discs = Discs::from_le_bytes(self.bytes()?);
             require(discs & !all == 0, "an inference deletes a disc that is not active")?;
-            if kind == 0 {
-                require(discs != 0, "a deletion deletes nothing")?;
-                list.push(Inference::Deletion(discs));
-            } else {
-                require(discs != all, "a mark has no disc")?;
-                list.push(Inference::Mark(kind, discs));
-            }
+            let (reopen, mark) = (kind >= 4, kind % 4);
+            require(mark == 0 || discs != all, "a mark has no disc")?;
+            list.push(Inference::Lemma { reopen, discs, mark });
         }
         Ok(verdict >= 128)
     }

@@ -1,7 +1,7 @@
 //! The numbered rules, for one position at a time. Rule 3 is in the checker's loop.
 
-use super::position::{Discs, MAX_ACTIVE, OPEN, Position, SOURCE, members};
-use super::tables::Facts;
+use super::position::{Discs, MAX_ACTIVE, Position, SOURCE, members};
+use super::tables::Knowledge;
 use super::{Error, Reason};
 
 /// In every least counterexample through a position at its place, active disc d makes from
@@ -40,57 +40,64 @@ impl Allowance {
         Some(self)
     }
 
-    /// R(D).
-    fn required(&self, discs: Discs) -> i32 {
-        members(discs).map(|disc| i32::from(self.least[disc])).sum()
+    /// R(D): the price for each disc of the tower part, and least(d) for each other.
+    fn refund(&self, position: &Position, discs: Discs, price: u8) -> i32 {
+        let outside = ((1 << position.active) - 1) & !discs;
+        let in_tower = |disc| {
+            position.is_on_source(disc) && !position.fits_a_closed_peg(disc) && outside >> disc == 0
+        };
+        members(discs).map(|d| i32::from(if in_tower(d) { price } else { self.least[d] })).sum()
     }
 }
 
-/// The reader sees to it that these name active discs only.
+/// The reader sees to it that these name active discs only, and leave one for a mark.
 #[derive(Clone, Copy)]
 pub enum Inference {
     LookUp(usize),
-    /// At least one disc.
-    Deletion(Discs),
-    /// Not all the discs.
-    Mark(u8, Discs),
+    /// Rule 6 if the mark is 0, and else rule 7.
+    Lemma {
+        reopen: bool,
+        discs: Discs,
+        mark: u8,
+    },
 }
 
 /// Rules 5 to 7: checks the inferences, tightens the allowance, and tells whether they cut.
 pub fn infer(
     position: &Position,
     need: i32,
+    price: u8,
     inferences: &[Inference],
-    facts: &Facts,
+    known: &Knowledge,
     allowance: &mut Allowance,
 ) -> Result<bool, Reason> {
-    let fact = |position: Position, unknown| facts.get(&position.key()?).ok_or(unknown);
-    let without = |discs| position.clone().without(discs);
     let mut cut = false;
     for &inference in inferences {
         match inference {
             Inference::LookUp(disc) => {
-                let most = fact(without(1 << disc), Reason::UnknownLookUp)? - need - 1;
+                let key = position.clone().without(1 << disc).key()?;
+                let most = known.fact(&key).ok_or(Reason::UnknownLookUp)? - need - 1;
                 allowance.most[disc] = most.clamp(0, allowance.most[disc].into()) as u8;
             }
-            Inference::Deletion(discs) => {
-                let fact = fact(without(discs), Reason::UnknownDeletion)?;
-                if fact - allowance.required(discs) > need {
-                    return Err(Reason::FalseDeletion);
+            Inference::Lemma { reopen, discs, mark } => {
+                let start = if reopen { position.clone().reopened() } else { position.clone() };
+                let refund = allowance.refund(&start, discs, price);
+                let rest = start.without(discs);
+                if mark == 0 {
+                    let lemma = known.lemma(&rest.key()?).ok_or(Reason::UnknownDeletion)?;
+                    if lemma - refund > need {
+                        return Err(Reason::FalseDeletion);
+                    }
+                    cut = true;
+                } else {
+                    let marked = Position { mark, ..rest };
+                    let lemma = known.lemma(&marked.key()?).ok_or(Reason::UnknownMark)?;
+                    if lemma - refund > need {
+                        return Err(Reason::FalseMark);
+                    }
+                    let smallest_left = discs.trailing_ones() as usize;
+                    allowance.least[smallest_left] = allowance.least[smallest_left].max(mark + 1);
                 }
-                cut = true;
-            }
-            Inference::Mark(mark, discs) => {
-                let fact = fact(Position { mark, ..without(discs) }, Reason::UnknownMark)?;
-                let holds = match discs {
-                    0 => fact < need,
-                    _ => fact - allowance.required(discs) <= need,
-                };
-                if !holds {
-                    return Err(Reason::FalseMark);
-                }
-                let smallest_left = discs.trailing_ones() as usize;
-                allowance.least[smallest_left] = allowance.least[smallest_left].max(mark + 1);
             }
         }
     }
@@ -100,12 +107,9 @@ pub fn infer(
 /// Rule 4.
 fn stuck_or_wasted(position: &Position) -> bool {
     let Some(largest) = position.active.checked_sub(1) else { return false };
-    if position.besides_source().iter().any(|peg| peg.room != OPEN && largest < peg.room) {
-        return false;
-    }
-    let on_source = position.pegs[SOURCE].discs >> largest == 1;
     let marked = largest == 0 && position.mark > 0;
-    position.open_besides_source() == 1 || (on_source && !marked)
+    let wasted = position.is_on_source(largest) && !marked;
+    !position.fits_a_closed_peg(largest) && (position.open_besides_source() == 1 || wasted)
 }
 
 /// Calls `arrive` for every step that rules 1, 2 and 4 allow, and tells it if the disc was fresh.

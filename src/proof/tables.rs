@@ -28,9 +28,13 @@ impl Memory {
     }
 }
 
-/// The facts F(t) of one price. They are spread over many tables, so that few move at once.
+/// The facts F(t) of this stage, and the lemmas G(t) of the earlier ones at this price. Each kind
+/// is spread over many tables, so that few keys move at once.
 #[derive(Clone)]
-pub struct Facts(Vec<Table<i16>>);
+pub struct Knowledge {
+    facts: Vec<Table<i16>>,
+    lemmas: Vec<Table<i16>>,
+}
 
 const TABLES: usize = 251;
 
@@ -39,23 +43,41 @@ fn table_of(key: &Key) -> usize {
     (((number >> 64) as u64 ^ number as u64) % TABLES as u64) as usize
 }
 
-impl Facts {
-    pub fn new() -> Facts {
-        Facts(vec![Table::new(); TABLES])
+impl Knowledge {
+    pub fn new() -> Knowledge {
+        Knowledge { facts: vec![Table::new(); TABLES], lemmas: vec![Table::new(); TABLES] }
     }
 
-    pub fn get(&self, key: &Key) -> Option<i32> {
-        self.0[table_of(key)].get(key).map(|&fact| fact.into())
+    pub fn fact(&self, key: &Key) -> Option<i32> {
+        self.facts[table_of(key)].get(key).map(|&fact| fact.into())
+    }
+
+    pub fn lemma(&self, key: &Key) -> Option<i32> {
+        self.lemmas[table_of(key)].get(key).map(|&lemma| lemma.into())
     }
 
     pub fn record(&mut self, key: Key, need: i16, memory: &mut Memory) -> Result<(), Error> {
-        let table = &mut self.0[table_of(&key)];
-        memory.make_room(table)?;
-        table.insert(key, need);
+        let facts = &mut self.facts[table_of(&key)];
+        memory.make_room(facts)?;
+        facts.insert(key, need);
+        Ok(())
+    }
+
+    /// Turns the facts into lemmas. Their stage must have been proved.
+    pub fn promote(&mut self, memory: &mut Memory) -> Result<(), Error> {
+        for (facts, lemmas) in self.facts.iter_mut().zip(&mut self.lemmas) {
+            for (&key, &fact) in facts.iter() {
+                memory.make_room(lemmas)?;
+                lemmas.entry(key).and_modify(|lemma| *lemma = fact.min(*lemma)).or_insert(fact);
+            }
+            memory.release(std::mem::take(facts));
+        }
         Ok(())
     }
 
     pub fn forget(&mut self, memory: &mut Memory) {
-        self.0.iter_mut().for_each(|table| memory.release(std::mem::take(table)));
+        for table in self.facts.iter_mut().chain(&mut self.lemmas) {
+            memory.release(std::mem::take(table));
+        }
     }
 }

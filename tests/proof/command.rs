@@ -26,7 +26,7 @@ bound,3,5,8,all,H(n) >= 2(5(n-1) - 8) + 1 for n >= 1
 optimal,3,,,4,H(n) is the Frame-Stewart number for n = 4
 bound,4,5,21,all,H(n) >= 2(5(n-1) - 21) + 1 for n >= 1
 optimal,4,,,10,H(n) is the Frame-Stewart number for n = 10
-digest,,,,,32377ba799f9aacbfe17c40b6c1ff96d87f6cb6562557d799bbf6f24661724e5
+digest,,,,,626e1bd82c7ff89ce1ef9809a71cbd8643bbdb28ec94b99e3b030200eef7fbf2
 ";
     assert_eq!((code, &out[..]), (0, expected));
 }

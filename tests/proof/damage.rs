@@ -68,9 +68,9 @@ fn each_breach_of_the_format_is_named() {
         (&[0x21, 2, 1, 0x11], "a disc does not fit on its peg"),
         (&[0x20, 1, 0x11], "the spare bits of a position are not 0"),
         (&[0x20, 1, 1, 1, 129], "a look-up names a disc that is not active"),
-        (&[0x20, 1, 1, 1, 4], "an inference is of an unknown kind"),
+        (&[0x20, 1, 1, 1, 8], "an inference is of an unknown kind"),
         (&[0x20, 1, 1, 1, 0, 2, 0, 0, 0], "an inference deletes a disc that is not active"),
-        (&[0x20, 1, 1, 1, 0, 0, 0, 0, 0], "a deletion deletes nothing"),
+        (&[0x20, 1, 1, 1, 5, 1, 0, 0, 0], "a mark has no disc"),
         (&[0x20, 1, 1, 1, 1, 1, 0, 0, 0], "a mark has no disc"),
     ];
     for (entry, fault) in entries {
@@ -167,7 +167,7 @@ fn no_random_repair_saves_a_lowered_bar() {
             if !std::mem::replace(&mut entry.cut, true) {
                 entry
                     .inferences
-                    .push(Inference::Without { mark: random.random_range(0..3), discs });
+                    .push(Inference::Without { mark: random.random_range(0..8), discs });
             }
         }
         assert!(!passes_and_is_true(&file.bytes()));

@@ -41,7 +41,7 @@ pub struct Entry {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Inference {
     LookUp(u8),
-    /// A deletion has mark 0.
+    /// A deletion has mark 0, and 4 more means after reopening.
     Without {
         mark: u8,
         discs: u32,

@@ -187,15 +187,24 @@ fn a_false_mark() {
     all_are(&add_inference(never_proved), Reason::UnknownMark);
 }
 
-/// A marked position is its own fact, so this would be an argument in a circle.
+/// Each entry is a fact. Were it a lemma already, it could cut itself.
 #[test]
-fn a_mark_that_rests_on_a_tie() {
-    let own_mark = |entries: &mut Vec<Entry>, at: usize| {
-        let mark = entries[at].mark;
-        entries[at].inferences.push(Inference::Without { mark, discs: 0 });
-        mark > 0
+fn an_argument_in_a_circle() {
+    let itself = |entries: &mut Vec<Entry>, at: usize| {
+        let entry = &mut entries[at];
+        entry.inferences.push(Inference::Without { mark: entry.mark, discs: 0 });
+        entry.mark > 0 && !entry.cut
     };
-    all_are(&forge_each(own_mark), Reason::FalseMark);
+    let reasons = forge_each(itself);
+    early_and_late(&reasons, Reason::UnknownMark);
+    let unmarked = add_inference(|_| Inference::Without { mark: 0, discs: 0 });
+    early_and_late(&unmarked, Reason::UnknownDeletion);
+}
+
+#[test]
+fn a_false_deletion_after_reopening() {
+    let all = |active: u8| Inference::Without { mark: 4, discs: (1 << active) - 1 };
+    early_and_late(&add_inference(all), Reason::UnknownDeletion);
 }
 
 #[test]
@@ -206,7 +215,7 @@ fn an_unproved_value_for_fewer_pegs() {
     for stage in 0..stages - 1 {
         let (mut absent, mut bare) = (original(), original());
         absent.parts[last].stages.remove(stage);
-        // Without its facts, an inference names an unknown position, or more positions are due.
+        // Without its lemmas, an inference names an unknown position, or more positions are due.
         match reason(&absent) {
             Reason::UnknownDeletion | Reason::UnknownMark => unknown += 1,
             Reason::MissingLevel { .. } | Reason::MissingPositions(_) => {}
@@ -220,16 +229,24 @@ fn an_unproved_value_for_fewer_pegs() {
 }
 
 #[test]
-fn facts_do_not_outlive_their_part() {
+fn lemmas_do_not_outlive_their_part() {
     let mut file = original();
-    let part = file.parts.last().unwrap();
-    let known = Stage { levels: vec![], ..part.stages.last().unwrap().clone() };
-    let (price, need) = (part.price, known.bar.into());
-    let mut same_part = file.clone();
-    same_part.parts.last_mut().unwrap().stages.push(known.clone());
-    assert_eq!(refusal(&same_part), None);
-    file.parts.push(Part { price: price + 1, stages: vec![known] });
-    assert_eq!(reason(&file), Reason::MissingLevel { layer: 0, need });
+    let part = file.parts.last_mut().unwrap();
+    let mut again = part.stages.last().unwrap().clone();
+    again.levels.truncate(1);
+    let root = &mut again.levels[0].entries[0];
+    (root.cut, root.inferences) = (true, vec![Inference::Without { mark: 0, discs: 0 }]);
+    part.stages.push(again.clone());
+    let price = part.price + 1;
+    assert_eq!(refusal(&file), None);
+    // The lemma of a root is its bar, and proves no lower one.
+    let mut lower = file.clone();
+    let last = *file.levels().last().unwrap();
+    lower.stage(last).bar -= 1;
+    lower.level(last).need -= 1;
+    assert_eq!(reason(&lower), Reason::FalseDeletion);
+    file.parts.push(Part { price, stages: vec![again] });
+    assert_eq!(reason(&file), Reason::UnknownDeletion);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod common;
 mod damage;
 mod file;
 mod forgeries;
+mod fresh;
 
 use benares::proof::{Error, Proved, check};
 
