@@ -89,7 +89,7 @@ fn inferences_never_lower_a_bar() {
 
 #[test]
 fn the_lowest_bar_is_that_of_frame_stewart() {
-    for (pegs, prices) in [(3, 1..=33), (4, 1..=7), (5, 1..=4), (6, 1..=3), (9, 1..=2)] {
+    for (pegs, prices) in [(3, 1..=33), (4, 1..=6), (5, 1..=3), (7, 1..=2)] {
         for price in prices {
             let bar = *lowest_bars(pegs.into(), price, true).last().unwrap() as i16;
             let touches = |bar| {

@@ -181,7 +181,8 @@ fn a_false_deletion() {
 
 #[test]
 fn a_false_mark() {
-    let largest = |active: u8| Inference::Without { mark: 2, discs: (1 << (active - 1)) - 1 };
+    // With mark 1 and no larger disc, this is the root of an earlier stage.
+    let largest = |active: u8| Inference::Without { mark: 1, discs: (1 << (active - 1)) - 1 };
     early_and_late(&add_inference(largest), Reason::FalseMark);
     let never_proved = |_| Inference::Without { mark: 3, discs: 0 };
     all_are(&add_inference(never_proved), Reason::UnknownMark);
