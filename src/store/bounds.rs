@@ -141,10 +141,27 @@ impl Part {
         if entries * 3 <= slots * 2 {
             return Ok(());
         }
-        let mut map = Pages::new(entries * 9 / 4 * size_of::<u128>(), budget)?;
+        self.rebuild(entries, |_| true, budget)
+    }
+
+    /// Forgets the keys that are not wanted.
+    pub fn retain(&mut self, wanted: impl Fn(u128) -> bool, budget: &Budget) -> Result<(), Halt> {
+        self.entries = self.iter().filter(|&(key, _)| wanted(key)).count();
+        self.rebuild(self.entries, wanted, budget)
+    }
+
+    fn rebuild(
+        &mut self,
+        entries: usize,
+        wanted: impl Fn(u128) -> bool,
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let mut map = Pages::new(entries * 2 * size_of::<u128>(), budget)?;
         let buckets: &mut [Bucket] = bytemuck::cast_slice_mut(&mut map);
         for &entry in self.buckets().as_flattened().iter().filter(|&&entry| entry != 0) {
-            *slot(buckets, entry >> BOUND_BITS) = entry;
+            if wanted(entry >> BOUND_BITS) {
+                *slot(buckets, entry >> BOUND_BITS) = entry;
+            }
         }
         self.memory = Some(map);
         Ok(())

@@ -17,9 +17,11 @@ pub struct Pages {
 impl Pages {
     /// At least `bytes` bytes, in whole pages.
     pub fn new(bytes: usize, budget: &Budget) -> Result<Pages, Halt> {
-        let bytes = match bytes {
-            ..HUGE_PAGE => bytes.next_power_of_two().max(PAGE),
-            _ => bytes.next_multiple_of(HUGE_PAGE),
+        // A fairly large table is rounded up to a huge page, unless memory is short.
+        let huge = if budget.available() > 1 << 30 { HUGE_PAGE / 4 } else { HUGE_PAGE };
+        let bytes = match bytes < huge {
+            true => bytes.next_power_of_two().max(PAGE),
+            false => bytes.next_multiple_of(HUGE_PAGE),
         };
         let lease = budget.lease(bytes)?;
         let map = MmapMut::map_anon(bytes).map_err(|_| Halt::Memory(budget.memory()))?;

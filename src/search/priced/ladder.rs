@@ -123,17 +123,18 @@ impl PricedSearch {
         let (lemmas, facts) = (&mut BoundTable::default(), &mut BoundTable::default());
         for (number, &claim) in claims.iter().enumerate() {
             lemmas.absorb(std::mem::take(facts), &context.budget)?;
+            let last = (claim.pegs, claim.mark) == (self.pegs, 0);
             // The facts of a lemma must hold for any number of discs, so it has no cap.
-            let (rules, max_discs) = match (claim.pegs, claim.mark) == (self.pegs, 0) {
+            let (rules, max_discs) = match last {
                 true => (self.rules, self.max_discs.unwrap_or(u32::MAX)),
                 false => (Rules { spent: true, ..self.rules }, u32::MAX),
             };
-            let settings = Settings { pegs: claim.pegs, price, rules, max_discs, certify };
+            let settings = Settings { pegs: claim.pegs, price, rules, max_discs, certify, last };
             let mut certificate = certificate.as_deref_mut();
             certificate.as_mut().map_or(Ok(()), |certificate| certificate.stage(claim))?;
             let history = history.as_deref_mut().filter(|_| number + 1 == claims.len());
             let stage = stages.push_mut(Stage { price, claim, layers: Vec::new() });
-            let patterns = &match rules.marks && (claim.pegs, claim.mark) == (self.pegs, 0) {
+            let patterns = &match rules.marks && last {
                 true => Patterns::new::<N>(lemmas, settings, context)?,
                 false => Patterns::default(),
             };

@@ -190,11 +190,13 @@ impl<const N: usize> Position<N> {
         // Closed pegs come first, by rising room, so their sizes make one unary number.
         let mut closed = 0u64;
         let mut planes = [0u32; 4];
-        for (at, &peg) in pegs.iter().enumerate().skip(1) {
-            closed |= (!peg >> 63) << ((peg >> 32).count_ones() + at as u32 - 1);
-            for (plane, discs) in planes.iter_mut().enumerate() {
-                *discs |= if at >> plane & 1 == 1 { peg as u32 } else { 0 };
-            }
+        for (at, peg) in (0..N as u32).zip(pegs) {
+            // The source is open and has label 0, so it adds nothing.
+            closed |= (!peg >> 63) << ((peg >> 32).count_ones() + at - 1);
+            planes[0] |= peg as u32 * (at & 1);
+            planes[1] |= peg as u32 * (at >> 1 & 1);
+            planes[2] |= peg as u32 * (at >> 2 & 1);
+            planes[3] |= peg as u32 * (at >> 3 & 1);
         }
         let active = kept.count_ones() % 32;
         let width = HEADER_BITS + active * Self::PLANES as u32 + 64 - closed.leading_zeros();

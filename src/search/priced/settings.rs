@@ -27,6 +27,8 @@ pub struct Settings {
     pub rules: Rules,
     pub max_discs: u32,
     pub certify: bool,
+    /// Whether no later stage needs the facts.
+    pub last: bool,
 }
 
 impl Settings {

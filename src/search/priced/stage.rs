@@ -87,6 +87,9 @@ impl StageSearch<'_> {
                     "the values of this priced search do not fit its table; lower the price";
                 return Err(Halt::OutOfReach(cause.to_owned()));
             }
+            if self.settings.last && place.layer as usize == stage.layers.len() {
+                self.forget::<N>(place.layer)?;
+            }
             let threads = rayon::current_num_threads().min(level.len().div_ceil(256));
             let shards = self.arrive(place, level, threads)?;
             let keys = shards.iter().flat_map(|shard| &shard.candidates).map(|c| c.key);
@@ -103,6 +106,21 @@ impl StageSearch<'_> {
             self.context.report(Progress { task: &task, step, steps, states: stage.positions() });
         }
         Ok(None)
+    }
+
+    /// While no disc has finished, a position has one active disc for each layer. So it can be
+    /// met only in that layer, and looked up only from the next.
+    fn forget<const N: usize>(&mut self, layer: u32) -> Result<(), Halt> {
+        let (budget, pegs) = (&self.context.budget, self.settings.pegs);
+        // The pass takes time, so it waits until memory is short.
+        if budget.available() > budget.memory() / 2 {
+            return Ok(());
+        }
+        let wanted = |key| {
+            let position = Position::<N>::from_key(key);
+            position.active + 1 >= layer || position.widest_room() != 0 || position.pegs() < pegs
+        };
+        self.facts.parts().par_iter_mut().try_for_each(|part| part.retain(wanted, budget))
     }
 
     /// The whole level becomes fact before any of it is judged, so the outcome does not depend on
