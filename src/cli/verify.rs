@@ -5,6 +5,7 @@ use std::time::Instant;
 use benares::lab::table::Format;
 use benares::lab::verify::{Method, Request, Verdict, Verification};
 use benares::lab::{Error, Numbers};
+use benares::store::Halt;
 use indicatif::HumanCount;
 
 use super::options::{Limits, Output};
@@ -87,6 +88,9 @@ impl Args {
 fn summarise(found: &Verification, started: Instant) {
     for (pegs, halt) in &found.halts {
         note(format_args!("On {pegs} pegs, {halt}."));
+    }
+    if found.halts.iter().any(|(_, halt)| matches!(halt, Halt::OutOfReach(_))) {
+        note("The bounds come from the searches that fit --time-limit, or a minute without one.");
     }
     if found.halts.is_empty() && found.with_verdict(Verdict::Unsettled).next().is_some() {
         note("The search ended, and its bound does not meet every row; try another --price.");

@@ -9,7 +9,9 @@ use super::rows::Evidence;
 use crate::lab::{Error, Numbers};
 use crate::puzzle::PegGraph;
 use crate::search::priced::{Certificate, MAX_PRICE, Priced};
-use crate::search::{Auto, Bfs, Bidirectional, Context, Findings, Half, Question, Strategy};
+use crate::search::{
+    Auto, Bfs, Bidirectional, Context, Findings, Half, Heuristic, Question, Strategy,
+};
 use crate::theory::{frame_stewart_u64, is_solvable, journey_exponent};
 
 /// The time that a request gets for bounds when it is out of reach and has no time limit.
@@ -29,6 +31,8 @@ pub enum Method {
     Bidirectional,
     /// Breadth-first to the nearest opening
     Half,
+    /// As half, pruned by pattern databases
+    Heuristic,
     /// One search for each journey number
     Priced,
 }
@@ -79,10 +83,11 @@ impl Request {
             let strategies: &[&dyn Strategy] = match self.method {
                 // Only the priced search is general enough for two pegs, where nothing can move.
                 _ if self.needs_priced() || pegs == 2 => &[&priced],
-                Method::Auto => &[&priced, &Half],
+                Method::Auto => &[&priced, &Half, &Heuristic],
                 Method::Bfs => &[&Bfs],
                 Method::Bidirectional => &[&Bidirectional],
                 Method::Half => &[&Half],
+                Method::Heuristic => &[&Heuristic],
                 Method::Priced => &[&priced],
             };
             let predicted = &|discs| prediction(pegs, discs);

@@ -82,6 +82,22 @@ impl Patterns {
         kept.count_ones() <= self.cap + 1
     }
 
+    /// Whether to try a mark on this disc. With more discs deleted below it, few succeed.
+    #[inline(always)]
+    pub fn reach(&self, disc: u32) -> bool {
+        disc < self.cap
+    }
+
+    /// The part, less as many discs as it takes to fit the tables.
+    #[inline(always)]
+    pub fn fitted<const N: usize>(&self, case: &Case<N>, part: Part) -> Part {
+        let mut part = case.trimmed(part);
+        while !self.fit(part.kept) {
+            part = case.delete_one(part);
+        }
+        part
+    }
+
     /// Reopens the part, deletes discs until it fits, and starts to fetch its entry.
     #[inline(always)]
     pub fn start<S: Simd, const N: usize>(
@@ -90,10 +106,7 @@ impl Patterns {
         case: &Case<N>,
         part: Part,
     ) -> (Pattern<'_>, Part) {
-        let mut part = case.trimmed(Part { reopened: true, ..part });
-        while !self.fit(part.kept) {
-            part = case.delete_one(part);
-        }
+        let part = self.fitted(case, Part { reopened: true, ..part });
         let pattern = self.find(simd, &case.position, part);
         prefetch(pattern.0);
         (pattern, part)

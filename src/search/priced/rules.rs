@@ -132,13 +132,23 @@ impl<'a, const N: usize> Judge<'a, N> {
             let under = position.parked_with(disc);
             let parked = Part::new(number, larger & !under | 1 << disc, most.min(MAX_MARK));
             let covering = Part::new(number, larger, 1);
-            let dense = patterns.know(position);
-            for (part, apt) in [(parked, under != 0), (covering, least == 1)] {
-                if apt && dense && (u32::from(part.mark) == MAX_MARK || part == covering) {
-                    self.matches.push(patterns.start(simd, case, part));
+            if !patterns.know(position) {
+                for (part, apt) in [(parked, under != 0), (covering, least == 1)] {
+                    if apt {
+                        self.probes.push(Probe::start(simd, lemmas, position, case.trimmed(part)));
+                    }
                 }
-                if apt && (!dense || position.widest_room() != 0) {
-                    self.probes.push(Probe::start(simd, lemmas, position, case.trimmed(part)));
+            } else if patterns.reach(disc) {
+                if under != 0 && most >= MAX_MARK {
+                    self.matches.push(patterns.start(simd, case, parked));
+                }
+                if least == 1 {
+                    self.matches.push(patterns.start(simd, case, covering));
+                }
+                // The tables reopen a position, and a lemma that keeps its closed pegs says more.
+                if least == 1 && position.widest_room() != 0 {
+                    let part = patterns.fitted(case, covering);
+                    self.probes.push(Probe::start(simd, lemmas, position, part));
                 }
             }
         }
