@@ -1,12 +1,11 @@
 //! Each strategy on the same questions, beside the `pathfinding` crate.
 
 use benares::puzzle::{Peg, Puzzle};
+use benares::search::priced::Priced;
 use benares::search::{Bfs, Bidirectional, Context, Findings, Half, Heuristic, Question, Strategy};
 use benares::theory::frame_stewart_u64;
 use criterion::{Criterion, criterion_group, criterion_main};
 use pathfinding::prelude::bfs_bidirectional;
-
-const STRATEGIES: &[&dyn Strategy] = &[&Bfs, &Bidirectional, &Half, &Heuristic];
 
 /// Pegs and discs, small enough for the baseline.
 const CASES: [(usize, u32); 3] = [(4, 13), (5, 11), (7, 8)];
@@ -26,12 +25,13 @@ fn by_pathfinding(pegs: usize, discs: u32) -> u64 {
 }
 
 fn least_moves(criterion: &mut Criterion) {
-    let context = Context::default();
+    let (context, priced) = (Context::default(), Priced::default());
+    let strategies: [&dyn Strategy; 5] = [&Bfs, &Bidirectional, &Half, &Heuristic, &priced];
     for (pegs, discs) in CASES {
         let moves = frame_stewart_u64(pegs as u32, discs);
         let mut group = criterion.benchmark_group(format!("{pegs} pegs, {discs} discs"));
         group.sample_size(10);
-        for &strategy in STRATEGIES {
+        for strategy in strategies {
             group.bench_function(strategy.name(), |b| {
                 b.iter(|| assert_eq!(by_strategy(strategy, pegs, discs, &context), moves));
             });
