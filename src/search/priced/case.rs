@@ -91,7 +91,7 @@ impl<const N: usize> Case<N> {
     }
 
     /// Deleting a disc weakens a bound least if the disc was costly to bring where it is. Such a
-    /// disc has few moves to spare, lies apart from its neighbours in size, or is on the source.
+    /// disc has few moves to spare and many to make, lies apart from its neighbours in size, or is on the source.
     /// The weights were fitted on five pegs at price 7.
     #[inline(always)]
     pub fn rank_deletions<S: Simd>(&mut self, simd: S) {
@@ -100,7 +100,7 @@ impl<const N: usize> Case<N> {
             under_next |= self.position.stack(peg) & self.position.stack(peg) >> 1;
         }
         let (least, most) = self.allowance.limits(simd);
-        let mut worth = (most - least.min(most)) << 1;
+        let mut worth = ((most - least.min(most)) << 1) + 3 - least.min(u8x32::splat(simd, 3));
         for discs in [under_next, under_next << 1, !self.position.stack(0)] {
             let discs = mask8x32::from_bitmask(simd, discs.into());
             worth += discs.select(u8x32::splat(simd, 3), u8x32::splat(simd, 0));

@@ -100,16 +100,23 @@ impl Patterns {
 
     /// Reopens the part, deletes discs until it fits, and starts to fetch its entry.
     #[inline(always)]
-    pub fn start<S: Simd, const N: usize>(
-        &self,
+    pub fn start<'a, S: Simd, const N: usize>(
+        &'a self,
         simd: S,
         case: &Case<N>,
         part: Part,
-    ) -> (Pattern<'_>, Part) {
-        let part = self.fitted(case, Part { reopened: true, ..part });
-        let pattern = self.find(simd, &case.position, part);
-        prefetch(pattern.0);
-        (pattern, part)
+        matches: &mut Vec<(Pattern<'a>, Part)>,
+    ) {
+        let part = case.trimmed(Part { reopened: true, ..part });
+        // If discs must go anyway, those above one on the source may be best: it joins the tower.
+        let source = (part.unmarked() & case.position.stack(0)).checked_ilog2();
+        let lower = source.map(|disc| part.keeping(part.kept & ((1 << disc) - 1)));
+        for part in [Some(part), lower.filter(|_| !self.fit(part.kept))].into_iter().flatten() {
+            let part = self.fitted(case, part);
+            let pattern = self.find(simd, &case.position, part);
+            prefetch(pattern.0);
+            matches.push((pattern, part));
+        }
     }
 
     /// The position comes from a key, so the pegs that the puzzle lacks are its first after the
@@ -194,6 +201,10 @@ impl Patterns {
     ) -> Part {
         let mut bound = self.bound(self.find(simd, position, part));
         let mut untried = part.unmarked();
+        // Only the largest tables miss the cache, and they are the first that the pass reads.
+        for disc in discs_of(untried) {
+            prefetch(self.find(simd, position, part.keeping(part.kept ^ 1 << disc)).0);
+        }
         while let Some(disc) = untried.checked_ilog2() {
             untried ^= 1 << disc;
             let tower = part.kept >> disc == 1 && position.stack(0) >> disc & 1 == 1;

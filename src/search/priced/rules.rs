@@ -15,6 +15,9 @@ use crate::store::{BoundReader, BoundTable, Shard};
 /// A lemma this close to settling a part is worth one more deletion.
 const NEAR_MISS: i32 = 3;
 
+/// Most marks that succeed are on this many smallest discs.
+const EARLY_MARKS: u32 = 3;
+
 /// Stands for a position too wide for a key. No position has it: it says 31 active discs.
 const NO_KEY: u128 = (1 << BoundTable::KEY_BITS) - 1;
 
@@ -64,20 +67,21 @@ impl<'a, const N: usize> Judge<'a, N> {
         if rules.closed {
             self.closed(simd);
         }
-        if rules.look_up {
-            // Most cuts come from discs with no move to spare, and they save the other look-ups.
-            self.look_up(simd, |tight| tight);
-            self.look_up(simd, |tight| !tight);
-        }
-        if rules.marks {
-            let mut active = 0;
-            for case in self.cases.iter_mut().filter(|case| !case.cut) {
-                case.rank_deletions(simd);
-                active = active.max(case.position.active);
+        // The rules that cut most for each look-up go first, and save the look-ups of the others.
+        for first in [true, false] {
+            if rules.look_up {
+                self.look_up(simd, first);
             }
-            // Smallest first: what a disc is shown to move counts when it is deleted for the next.
-            for disc in 0..active {
-                self.mark(simd, disc);
+            if rules.marks {
+                let mut active = 0;
+                for case in self.cases.iter_mut().filter(|case| !case.cut) {
+                    case.rank_deletions(simd);
+                    active = active.max(case.position.active);
+                }
+                // Smallest first: a disc's moves count when it is deleted for the next.
+                for disc in if first { 0..EARLY_MARKS } else { EARLY_MARKS..active } {
+                    self.mark(simd, disc);
+                }
             }
         }
     }
@@ -97,12 +101,13 @@ impl<'a, const N: usize> Judge<'a, N> {
         self.descend(simd);
     }
 
+    /// Looks up the discs that have no move to spare, or else the others.
     #[inline(always)]
-    fn look_up<S: Simd>(&mut self, simd: S, choose: impl Fn(u32) -> u32) {
+    fn look_up<S: Simd>(&mut self, simd: S, tight: bool) {
         let Knowledge { facts, terms, .. } = self.known;
         for (number, case) in self.cases.iter().enumerate().filter(|(_, case)| !case.cut) {
             let all = case.position.all();
-            for disc in discs_of(all & choose(case.tight)) {
+            for disc in discs_of(all & if tight { case.tight } else { !case.tight }) {
                 let part = Part::new(number, all ^ 1 << disc, 0);
                 self.probes.push(Probe::start(simd, facts, &case.position, part));
             }
@@ -139,11 +144,12 @@ impl<'a, const N: usize> Judge<'a, N> {
                     }
                 }
             } else if patterns.reach(disc) {
-                if under != 0 && most >= MAX_MARK {
-                    self.matches.push(patterns.start(simd, case, parked));
-                }
-                if least == 1 {
-                    self.matches.push(patterns.start(simd, case, covering));
+                for (part, apt) in
+                    [(parked, under != 0 && most >= MAX_MARK), (covering, least == 1)]
+                {
+                    if apt {
+                        patterns.start(simd, case, part, &mut self.matches);
+                    }
                 }
                 // The tables reopen a position, and a lemma that keeps its closed pegs says more.
                 if least == 1 && position.widest_room() != 0 {

@@ -11,7 +11,7 @@ use crate::search::Context;
 use crate::store::{Halt, Lease, Shard};
 
 /// Enough look-ups in flight to hide the wait for memory, few enough to stay in the cache.
-const BATCH: usize = 48;
+const BATCH: usize = 96;
 
 /// What became of one shard of a level.
 pub struct Judged {
@@ -82,6 +82,9 @@ impl<'a, const N: usize> Worker<'a, N> {
     fn expand<S: Simd>(&mut self, simd: S) -> Result<(), Halt> {
         let Settings { price, rules, max_discs, .. } = self.known.settings;
         let lifetime = self.known.settings.lifetime();
+        // With many pegs most successors are known, and would swell the level. With few, it is
+        // cheaper to drop them on arrival, where the look-ups stay within one shard.
+        let sift = self.known.settings.pegs > 5;
         self.successors.clear();
         for case in self.judge.cases.iter().filter(|case| !case.cut) {
             case.position.steps(&mut self.steps);
@@ -96,13 +99,15 @@ impl<'a, const N: usize> Worker<'a, N> {
                 }
                 let key = position.key(simd).ok_or_else(too_wide)?;
                 let hash = Shard::hash(key);
-                self.known.facts.prefetch(hash);
+                if sift {
+                    self.known.facts.prefetch(hash);
+                }
                 self.successors.push((Candidate { key, allowance }, hash, step.fresh));
             }
         }
         for &(candidate, hash, fresh) in &self.successors {
             let need = self.place.after(fresh, price).need;
-            if self.known.facts.get(candidate.key, hash).is_none_or(|bound| bound > need) {
+            if !sift || self.known.facts.get(candidate.key, hash).is_none_or(|bound| bound > need) {
                 self.next[usize::from(fresh)].push(hash, candidate, &self.context.budget)?;
             }
         }
