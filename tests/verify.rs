@@ -119,9 +119,11 @@ fn edge_cases_get_an_answer_or_a_message() {
         ("--pegs 4 --discs 1..4000000000", 2, "narrow the range"),
         ("--pegs 3 --discs 4000000000", 2, "use `formula`"),
         ("--pegs 4 --discs 5 --memory lots", 2, "512M or 8G"),
+        ("--pegs 4 --discs 5 --certificate same --layers ./same", 2, "uses that file already"),
+        ("--pegs 16 --discs 1..900000 --memory 200M", 3, "raise --memory"),
         ("--pegs 4 --discs 5 --price 0", 2, "from 1 to 64"),
         ("--pegs 4 --discs 5 --strategy half --price 2", 2, "drop --strategy"),
-        ("--pegs 4 --discs 5 --certificate no/such/folder/proof", 3, "give another path"),
+        ("--pegs 4 --discs 5 --certificate no/such/folder/proof", 2, "give another path"),
     ] {
         let (code, out, err) = benares(&format!("verify {arguments} --format csv"));
         assert!(code == expected && (out + &err).contains(text), "{arguments}: {code} {err}");
@@ -141,4 +143,18 @@ fn a_halted_run_certifies_the_prices_that_it_proved() {
     let (code, out, err) = benares(&format!("check-proof {path}"));
     assert!(code == 0 && (out + &err).contains(digest.unwrap()), "{err}");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_halted_run_leaves_an_earlier_certificate_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proof");
+    let verify = |discs| {
+        let request = Request { certificate: Some(path.clone()), ..Request::new(10, discs) };
+        request.verify(&context()).unwrap().certificate.unwrap()
+    };
+    assert_eq!(verify(5), path);
+    let earlier = std::fs::read(&path).unwrap();
+    assert_eq!(verify(1000), folder.path().join("proof.partial"));
+    assert_eq!(std::fs::read(&path).unwrap(), earlier);
 }

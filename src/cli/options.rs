@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use std::io::{BufWriter, ErrorKind, Write, stdout};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use benares::lab::Error;
@@ -52,14 +53,49 @@ pub struct Limits {
 impl Limits {
     /// Starts the threads and the clock. Call it once.
     pub fn context(&self) -> Result<Context, Error> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
-        pool.use_current_thread().build_global().map_err(std::io::Error::other)?;
         let usable = usable_memory();
         let memory = self.memory.map_or(usable, |memory| memory.min(usable));
+        // A thread's stack and scratch space take about a mebibyte, which no search leases.
+        let most = (memory >> 23).max(2);
+        if self.threads.is_some_and(|threads| u64::from(threads) > most) {
+            let cause =
+                format!("this much memory allows {most} threads; use fewer, or raise --memory");
+            return Err(Error::Input(cause));
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
+        pool.use_current_thread().build_global().map_err(std::io::Error::other)?;
         let context = Context::new(Budget::new(memory, self.time_limit))
             .with_vectors(self.vectors.unwrap_or_else(Vectors::best));
         Ok(if self.quiet { context } else { context.with_progress(progress::show) })
     }
+}
+
+/// Refuses, before any work is done, a file that has no folder or would replace another in use.
+pub fn check_outputs<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    input: Option<&PathBuf>,
+) -> Result<(), Error> {
+    let mut used: Vec<PathBuf> =
+        input.and_then(|path| path.canonicalize().ok()).into_iter().collect();
+    for path in outputs {
+        let absolute = std::path::absolute(path).ok();
+        let beside = absolute
+            .and_then(|path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)));
+        let cause = match path.canonicalize().ok().or(beside) {
+            _ if path.as_os_str() == "-" => "it cannot go to stdout",
+            None => "its folder does not exist",
+            Some(real) if used.contains(&real) => "this command uses that file already",
+            Some(real) => {
+                used.push(real);
+                continue;
+            }
+        };
+        return Err(Error::Input(format!(
+            "cannot write {}: {cause}; give another path",
+            path.display()
+        )));
+    }
+    Ok(())
 }
 
 fn memory(text: &str) -> Result<u64, String> {

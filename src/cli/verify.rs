@@ -8,7 +8,7 @@ use benares::lab::{Error, Numbers};
 use benares::store::Halt;
 use indicatif::HumanCount;
 
-use super::options::{Limits, Output};
+use super::options::{Limits, Output, check_outputs};
 use super::progress::note;
 use super::{Outcome, Status};
 
@@ -37,7 +37,7 @@ pub struct Args {
     /// Use the priced search, and write its proof here for `check-proof`
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
-    /// Write the size of each layer of the priced search here, as CSV
+    /// Use the priced search, and write the size of each of its layers here, as CSV
     #[arg(long, value_name = "FILE")]
     layers: Option<PathBuf>,
     #[command(flatten)]
@@ -55,6 +55,13 @@ impl Args {
                 "a b-file holds one sequence; give one number of pegs".into(),
             ));
         }
+        if layers.is_some() && !matches!(method, Method::Auto | Method::Priced) {
+            return Err(Error::Input(
+                "--layers belongs to the priced search; drop --strategy".into(),
+            ));
+        }
+        let method = if layers.is_some() { Method::Priced } else { method };
+        check_outputs([&certificate, &layers].into_iter().flatten(), None)?;
         let started = Instant::now();
         let request = Request { pegs, discs, method, price, certificate };
         let found = request.verify(&limits.context()?)?;
@@ -95,7 +102,8 @@ fn summarise(found: &Verification, started: Instant) {
     if found.halts.is_empty() && found.with_verdict(Verdict::Unsettled).next().is_some() {
         note("The search ended, and its bound does not meet every row; try another --price.");
     }
-    if let Some(digest) = &found.digest {
+    if let (Some(digest), Some(path)) = (&found.digest, &found.certificate) {
+        note(format_args!("Wrote {}", path.display()));
         note(format_args!("Certificate digest (BLAKE3): {digest}"));
     }
     note(format_args!(

@@ -174,7 +174,9 @@ impl Table {
             let text = "a b-file holds one sequence; give one number of pegs, or another --format";
             Error::Input(text.to_owned())
         };
-        let (index, value) = columns.ok_or_else(refusal)?;
+        let (index, value) = columns.ok_or_else(|| {
+            Error::Input("this table is no sequence, so it has no b-file; use --format csv".into())
+        })?;
         let mut seen = std::collections::HashSet::new();
         if !self.rows.iter().all(|row| seen.insert(row[index].plain())) {
             return Err(refusal());

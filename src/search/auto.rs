@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Context, Findings, Question, Strategy};
+use super::{Context, Cost, Findings, Question, Strategy};
 use crate::store::{Budget, Halt};
 
 /// No strategy settles a tower of more discs than this, so no larger one needs an estimate.
@@ -10,7 +10,7 @@ const MAX_REACH: u32 = 256;
 
 /// Runs the cheapest strategy that fits. If none does, it settles what it can in a short time.
 pub struct Auto<'a> {
-    /// At least one. The first also gives the bounds for what is out of reach.
+    /// At least one. For a question out of reach, each in turn runs if it can raise a bound.
     pub strategies: &'a [&'a dyn Strategy],
     /// The fewest discs that anyone asked about.
     pub least: u32,
@@ -35,6 +35,7 @@ impl Auto<'_> {
             match admitted.clone().and_then(|()| strategy.search(question, context, findings)) {
                 Ok(()) => return Ok(()),
                 Err(halt @ (Halt::Time | Halt::Io(_))) => return Err(halt),
+                Err(halt @ Halt::OutOfReach(_)) if admitted.is_ok() => return Err(halt),
                 Err(halt) if admitted.is_ok() => cause = Some(halt),
                 Err(halt) => cause = cause.or(Some(halt)),
             }
@@ -51,15 +52,15 @@ impl Auto<'_> {
     ) -> Result<(), Halt> {
         let limit = context.budget.time_left().unwrap_or(self.grace);
         let context = &context.with_budget(context.budget.within(limit));
-        for (number, strategy) in self.strategies.iter().enumerate() {
+        for strategy in self.strategies {
             let discs = reach(*strategy, question, &context.budget);
-            let predicted = (question.predicted)(discs);
-            let known = findings.lower_bound(discs).is_some_and(|(moves, _)| moves >= predicted);
-            if discs > 0 && !known && (number == 0 || discs >= self.least) {
+            let known = findings.lower_bound(discs.max(self.least)).map_or(0, |(moves, _)| moves);
+            if (question.predicted)(discs) > known {
                 // Running out here is no news: the question was out of reach already.
                 let part = strategy.search(Question { discs, ..question }, context, findings);
-                if let Err(halt @ Halt::Io(_)) = part {
-                    return Err(halt);
+                match part {
+                    Ok(()) | Err(Halt::Time | Halt::Memory(_)) => {}
+                    Err(halt) => return Err(halt),
                 }
             }
         }
@@ -72,7 +73,7 @@ fn reach(strategy: &dyn Strategy, question: Question, budget: &Budget) -> u32 {
     let seconds = budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64());
     let fits = |&discs: &u32| {
         let cost = strategy.cost(Question { discs, ..question });
-        cost.wall_seconds() <= seconds && cost.bytes <= budget.available() as f64
+        cost.wall_seconds() <= seconds && cost.bytes <= budget.available() as f64 * Cost::DOUBT
     };
     (1..question.discs.min(MAX_REACH)).take_while(fits).last().unwrap_or(0)
 }

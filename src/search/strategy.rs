@@ -101,7 +101,7 @@ impl Cost {
     const PATIENCE: Duration = Duration::from_secs(3600);
 
     /// How far over a limit an estimate may be and still get its chance.
-    const DOUBT: f64 = 2.0;
+    pub const DOUBT: f64 = 2.0;
 
     /// On the threads of the current pool.
     pub fn wall_seconds(&self) -> f64 {

@@ -9,6 +9,7 @@ use benares::puzzle::Move;
 
 use super::check::open;
 use super::solve::{Choice, move_number};
+use crate::cli::options::check_outputs;
 use crate::cli::{Outcome, Status};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -62,6 +63,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
+        check_outputs(&self.output, self.moves.as_ref())?;
         let one_position = self.state.is_some() || self.after.is_some();
         let default = if one_position { Picture::Position } else { Picture::Solution };
         let size = || Size::new(self.pegs, self.discs.unwrap_or(0));

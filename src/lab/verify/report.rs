@@ -1,5 +1,7 @@
 //! The outcome of a verification, and its tables.
 
+use std::path::PathBuf;
+
 use num_bigint::BigUint;
 
 use super::rows::{Row, Verdict};
@@ -19,6 +21,8 @@ pub struct Verification {
     pub stages: Vec<Stage>,
     /// The digest of the certificate, if one was written.
     pub digest: Option<String>,
+    /// Where it was written.
+    pub certificate: Option<PathBuf>,
 }
 
 /// The last is there only when there is a counterexample to show.

@@ -17,6 +17,9 @@ use crate::theory::{frame_stewart_u64, is_solvable, journey_exponent};
 /// The time that a request gets for bounds when it is out of reach and has no time limit.
 const GRACE: Duration = Duration::from_secs(50);
 
+/// The bytes that a row takes until it is printed.
+const ROW: usize = 1200;
+
 /// Past journey numbers of 2 to this power, a table of exact predictions would be gigabytes.
 const MAX_EXPONENT: u32 = 10_000;
 
@@ -74,6 +77,8 @@ impl Request {
         context: &Context,
     ) -> Result<Verification, Error> {
         self.check()?;
+        // The table is built after the searches have given their memory back, and must fit too.
+        drop(context.budget.lease(self.pegs.as_slice().len() * self.discs.as_slice().len() * ROW)?);
         let certificate = self.certificate.as_deref().map(Certificate::create).transpose()?;
         let certificate = certificate.map(Mutex::new);
         let priced = Priced { price: self.price, certificate, ..Priced::default() };
@@ -104,8 +109,14 @@ impl Request {
         }
         verification.stages = priced.stages.into_inner().expect("no search panics");
         if let Some(certificate) = priced.certificate {
+            let mut certificate = certificate.into_inner().expect("no search panics");
+            // What a halted run proved must not replace an earlier proof.
+            verification.certificate = match verification.halts.is_empty() {
+                true => self.certificate.clone(),
+                false => Some(certificate.spare_existing().to_owned()),
+            };
             // The rows are true even if their certificate cannot be saved.
-            match certificate.into_inner().expect("no search panics").finish() {
+            match certificate.finish() {
                 Ok(digest) => verification.digest = digest,
                 Err(halt) => verification.halts.push((self.pegs.greatest(), halt)),
             }

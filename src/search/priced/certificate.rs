@@ -40,6 +40,14 @@ impl Certificate {
         Ok(certificate)
     }
 
+    /// Finds a free name beside the path, if a file is there already. Returns the path to be used.
+    pub fn spare_existing(&mut self) -> &Path {
+        while self.path.exists() {
+            self.path.as_mut_os_string().push(".partial");
+        }
+        &self.path
+    }
+
     /// Puts the file in place and returns its BLAKE3 digest, or `None` if it would prove nothing.
     pub fn finish(mut self) -> Result<Option<String>, Halt> {
         self.rewind()?;

@@ -76,21 +76,40 @@ impl PricedSearch {
             let stages = &mut record.stages;
             let beaten =
                 self.climb::<N>(&claims, context, certificate.as_deref_mut(), None, stages)?;
-            let Some(end @ (place, _)) = beaten else {
-                certificate.map(Certificate::accept);
+            let Some((place, _)) = beaten else {
+                if let Some(certificate) = certificate {
+                    certificate.accept();
+                }
                 return Ok(claims[claims.len() - 1].bar);
             };
             let failed = stages.len() - 1;
             if claims[failed].mark == 0 {
-                // A counterexample is rare, so its path is kept only on a second run.
-                let mut history = History::new();
-                self.climb::<N>(&claims[..=failed], context, None, Some(&mut history), stages)?;
-                let pegs = claims[failed].pegs;
-                record.openings.push(trace::opening::<N>(&history, pegs, self.price, end));
+                record.openings.push(self.trace::<N>(&claims[..=failed], place, context)?);
             }
             // The facts of a false claim are worthless, so all starts again.
             claims[failed].bar -= place.need;
         }
+    }
+
+    /// The opening that beat the last claim at `place`. That is rare, so only this second run
+    /// keeps the way back.
+    fn trace<const N: usize>(
+        &self,
+        claims: &[Claim],
+        place: Place,
+        context: &Context,
+    ) -> Result<Opening, Halt> {
+        let (pegs, mut history) = (claims[claims.len() - 1].pegs, History::new());
+        let end = self.climb::<N>(claims, context, None, Some(&mut history), &mut Vec::new());
+        let end = end.map_err(|halt| {
+            Halt::OutOfReach(format!(
+                "the search met a COUNTEREXAMPLE for {} discs on {pegs} pegs, and stopped before \
+                 it had the moves: {halt}",
+                place.layer + 1
+            ))
+        })?;
+        let end = end.expect("a claim that was beaten is beaten again");
+        Ok(trace::opening::<N>(&history, pegs, self.price, end))
     }
 
     fn claims(&self) -> Vec<Claim> {
