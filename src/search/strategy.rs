@@ -113,7 +113,7 @@ impl Cost {
         let time = budget
             .time_left()
             .map_or(Self::PATIENCE.as_secs_f64(), |left| left.as_secs_f64() * Self::DOUBT);
-        let cause = if self.bytes > 1e18 || self.seconds > 1e12 {
+        let cause = if self.bytes > 1e14 || self.seconds > 1e12 {
             "is beyond any one machine; ask for fewer discs".to_owned()
         } else if self.bytes > budget.available() as f64 * Self::DOUBT {
             let (needs, limit) = (HumanBytes(self.bytes as u64), HumanBytes(budget.memory()));
