@@ -13,9 +13,6 @@ use crate::puzzle::State;
 use crate::search::Context;
 use crate::store::Halt;
 
-/// Below this many blocks, waking another thread costs more than it saves.
-const PARALLEL_BLOCKS: u64 = 2000;
-
 /// Takes states out of a tile before it is stored.
 pub(super) type Sieve<'a> = &'a (dyn Fn(State, &mut Draft) -> Result<(), Halt> + Sync);
 
@@ -33,7 +30,7 @@ impl Layer {
         sieve: Sieve,
         context: &Context,
     ) -> Result<Layer, Halt> {
-        let parallel = self.blocks() >= PARALLEL_BLOCKS && rayon::current_num_threads() > 1;
+        let parallel = self.is_worth_threads();
         let most_links: usize = self.tiles().map(|tile| 1 + tile.exits.count_ones() as usize).sum();
         let _lease = context.budget.lease(2 * most_links * size_of::<Link>())?;
         let links = self.links(parallel);

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::kernel::Scratch;
 use super::region::Region;
 use super::space::{Place, Space};
@@ -9,6 +11,9 @@ use super::tile::{Draft, Tile};
 use crate::puzzle::State;
 use crate::search::Context;
 use crate::store::{Halt, Lease, Shard};
+
+/// Below this many blocks, waking another thread costs more than it saves.
+const PARALLEL_BLOCKS: u64 = 2000;
 
 /// A set of states that is closed under its space's symmetry. Clones share their memory, so
 /// keeping the layers of a sweep costs no copy.
@@ -147,11 +152,16 @@ impl Layer {
     /// A state of both layers.
     pub fn common_state(&self, other: &Layer) -> Option<State> {
         assert!(self.space.is_like(&other.space), "the layers belong to different spaces");
-        self.tiles().find_map(|tile| {
+        let in_tile = |tile: &Tile| {
             let mut shared = tile.beside(other.tile(tile.key)?);
             let (slot, blocks) = shared.find(|&(_, blocks)| both(blocks).any(|word| word != 0))?;
             self.space.states(tile.key, slot, both(blocks)).next()
-        })
+        };
+        if self.is_worth_threads() {
+            self.parts.par_iter().find_map_first(|part| part.tiles.iter().find_map(in_tile))
+        } else {
+            self.tiles().find_map(in_tile)
+        }
     }
 
     /// The states of both layers. It is faster with the smaller one as `self`.
@@ -163,6 +173,10 @@ impl Layer {
                 ours.beside(theirs).for_each(|(slot, blocks)| draft.push(slot, both(blocks)));
             }
         })
+    }
+
+    pub(super) fn is_worth_threads(&self) -> bool {
+        self.blocks() >= PARALLEL_BLOCKS && rayon::current_num_threads() > 1
     }
 
     pub(super) fn tiles(&self) -> impl Iterator<Item = &Tile> {
