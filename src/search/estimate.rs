@@ -12,16 +12,17 @@ use crate::theory::frame_stewart_u128;
 struct Rates {
     /// For each stored state.
     nanoseconds: f64,
-    /// At the peak of a complete search, for each state stored in all of it.
+    /// At the peak, for each state stored in the whole search.
     bytes: f64,
     /// The "few more" discs.
     extra_discs: f64,
 }
 
-fn rates(pegs: usize) -> Rates {
+/// For a search that goes `depth` moves deep.
+fn rates(pegs: usize, depth: f64) -> Rates {
     let (nanoseconds, bytes, extra_discs) = match pegs {
         ..=3 => (6.5, 0.001, 0.0),
-        4 => (0.8, 0.06, 0.85),
+        4 => (0.8, 12.0 / depth.max(60.0), 0.85),
         5 => (1.9, 0.26, 2.0),
         6 => (3.3, 0.48, 2.8),
         7..=8 => (2.6, 0.32, 3.4),
@@ -32,7 +33,11 @@ fn rates(pegs: usize) -> Rates {
 
 /// A complete search with this symmetry.
 pub fn complete(puzzle: &Puzzle, symmetry: &Symmetry) -> Cost {
-    let (states, rates) = (Space::stored_states(puzzle, symmetry), rates(puzzle.pegs()));
+    let rates = rates(puzzle.pegs(), tower_moves(puzzle.pegs(), puzzle.discs()));
+    storing(Space::stored_states(puzzle, symmetry), &rates)
+}
+
+fn storing(states: f64, rates: &Rates) -> Cost {
     Cost { seconds: states * rates.nanoseconds * 1e-9, bytes: states * rates.bytes }
 }
 
@@ -72,7 +77,7 @@ pub(super) fn pruned_to_opening(pegs: usize, discs: u32) -> Cost {
     let patterns = from_tower(pegs, moving - lesser_discs(pegs, moving));
     // Pruning saves about as much as a disc and a half, except on three pegs.
     let share = if pegs == 3 { 1.0 } else { 0.6 * (pegs as f64).powf(-1.5) };
-    let search = scaled(to_opening(pegs, discs), share, share * 0.6);
+    let search = scaled(to_opening(pegs, discs), share, share * 0.4);
     let seconds = SMALLER_CASES * (1.3 * patterns.seconds + search.seconds);
     Cost { seconds, bytes: (2.0 * patterns.bytes).max(search.bytes) }
 }
@@ -109,12 +114,13 @@ fn fixing(
 /// A search that stops at `depth`.
 fn ball(puzzle: &Puzzle, symmetry: &Symmetry, depth: f64) -> Cost {
     let (pegs, all) = (puzzle.pegs(), puzzle.discs());
+    let rates = rates(pegs, depth);
     let whole = (1..=all).take_while(|&discs| tower_moves(pegs, discs) <= depth).count() as u32;
     let [below, above] = [whole, whole + 1].map(|discs| tower_moves(pegs, discs));
-    let discs = f64::from(whole) + (depth - below) / (above - below) + rates(pegs).extra_discs;
+    let discs = f64::from(whole) + (depth - below) / (above - below) + rates.extra_discs;
     let discs = discs.min(all.into());
     let [fewer, more] = [0, 1].map(|extra| symmetry.orbits(pegs, discs as u32 + extra));
     let share = fewer * (more / fewer).powf(discs.fract()) / symmetry.orbits(pegs, all);
     // It stops where its layers are widest.
-    scaled(complete(puzzle, symmetry), share, 2.0 * share)
+    scaled(storing(share * Space::stored_states(puzzle, symmetry), &rates), 1.0, 1.8)
 }
