@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Repeats the record of docs/records.md: 35 discs on five pegs, searched twice, then checked.
-# Usage: experiments/five-pegs.sh FOLDER. The certificate takes about 2 GB there.
+# Usage: experiments/five-pegs.sh FOLDER. The certificate takes 1.5 GB there.
 set -euo pipefail
 out=${1:?give a folder for the tables and the certificate}
 mkdir -p "$out"

@@ -85,8 +85,9 @@ fn estimate(pegs: usize, price: u32, discs: u32) -> Cost {
     let growth: f64 = match price {
         ..=2 => 1.0,
         3..=4 => 2.1,
-        5..=8 => 2.645,
-        _ => 3.3,
+        5..=8 => 2.635,
+        9..=16 => 3.05,
+        _ => 3.5,
     };
     let positions = growth.powf(discs.into());
     let seconds_each = if price > 4 { 2e-6 } else { 1.2e-7 * pegs as f64 };
