@@ -1,7 +1,8 @@
+use benares::lab::Error;
 use benares::lab::journeys::{audit, audit_table};
 
 use crate::cli::options::{Limits, Output};
-use crate::cli::{Outcome, Status};
+use crate::cli::{Outcome, Status, progress};
 
 /// Tests each published claim about journey numbers and the classical puzzle
 ///
@@ -23,7 +24,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let findings = audit(self.states, &self.limits.context()?)?;
+        let findings = audit(self.states, &self.limits.context()?).inspect_err(|error| {
+            if matches!(error, Error::Halt(_)) {
+                progress::note("A lower --states gives every verdict, over a smaller range.");
+            }
+        })?;
         self.output.print(&audit_table(&findings))?;
         Ok(Status::Done)
     }

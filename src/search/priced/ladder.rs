@@ -41,7 +41,7 @@ impl PricedSearch {
         // Below price 5 a mark of 2 restricts nothing, and a mark of 1 costs more than it cuts.
         let marks = price > 4 && pegs > 3;
         let rules = Rules { spent: true, wasted: true, look_up: true, closed: true, marks };
-        PricedSearch { pegs, price, bar: expected_bar(pegs, price), rules, max_discs: None }
+        PricedSearch { pegs, price, bar: expected_opening(pegs, price).1, rules, max_discs: None }
     }
 
     /// Returns the least bar, from `self.bar` up, that no opening beats.
@@ -113,7 +113,7 @@ impl PricedSearch {
     }
 
     fn claims(&self) -> Vec<Claim> {
-        let bar = |pegs| expected_bar(pegs, self.price);
+        let bar = |pegs| expected_opening(pegs, self.price).1;
         let mut claims = Vec::new();
         for pegs in 2..=self.pegs {
             if pegs > 3 && self.rules.marks {
@@ -148,7 +148,9 @@ impl PricedSearch {
                 true => (self.rules, self.max_discs.unwrap_or(u32::MAX)),
                 false => (Rules { spent: true, ..self.rules }, u32::MAX),
             };
-            let settings = Settings { pegs: claim.pegs, price, rules, max_discs, certify, last };
+            let (pegs, expected_layers) = (claim.pegs, expected_opening(claim.pegs, price).0 + 1);
+            let settings =
+                Settings { pegs, price, rules, max_discs, expected_layers, certify, last };
             let mut certificate = certificate.as_deref_mut();
             certificate.as_mut().map_or(Ok(()), |certificate| certificate.stage(claim))?;
             let history = history.as_deref_mut().filter(|_| number + 1 == claims.len());
@@ -168,8 +170,8 @@ impl PricedSearch {
     }
 }
 
-fn expected_bar(pegs: usize, price: u32) -> i32 {
-    best_opening(&|discs| frame_stewart_u64(pegs as u32, discs), price).1
+fn expected_opening(pegs: usize, price: u32) -> (u32, i32) {
+    best_opening(&|discs| frame_stewart_u64(pegs as u32, discs), price)
 }
 
 /// By predicted solution lengths: the fewest discs of a most valuable opening, and its value.

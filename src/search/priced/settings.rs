@@ -26,6 +26,8 @@ pub struct Settings {
     pub price: u32,
     pub rules: Rules,
     pub max_discs: u32,
+    /// Only for showing progress.
+    pub expected_layers: u32,
     pub certify: bool,
     /// Whether no later stage needs the facts.
     pub last: bool,

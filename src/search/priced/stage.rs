@@ -102,7 +102,7 @@ impl StageSearch<'_> {
             let judged = self.judge::<N>(place, &shards, threads, &mut waiting)?;
             stage.layers.resize(place.layer as usize + 1, LayerCount::default());
             self.record(place, shards, &judged, &mut stage.layers[place.layer as usize])?;
-            let (step, steps) = (place.layer.into(), None);
+            let (step, steps) = (place.layer.into(), Some(self.settings.expected_layers.into()));
             self.context.report(Progress { task: &task, step, steps, states: stage.positions() });
         }
         Ok(None)
