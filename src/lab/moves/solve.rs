@@ -78,7 +78,7 @@ impl Plan {
         match self.length() {
             length if length >= moves => Ok(()),
             length => Err(Error::Input(format!(
-                "the solution has {length} moves, so there is no move {moves}; give a smaller number"
+                "the solution has {length} moves, which is fewer than {moves}; give a smaller number"
             ))),
         }
     }
