@@ -91,7 +91,11 @@ fn what_is_out_of_reach_is_unsettled_with_a_bound_and_a_cause() {
     for (arguments, row, cause) in [
         ("--pegs 10 --discs 1000", "10,1000,22561,3981,32,,unsettled,priced,22561,", "beyond"),
         ("--pegs 5 --discs 36 --memory 64M", "5,36,383,239,32,,unsettled,priced,383,", "beyond"),
-        ("--pegs 5 --discs 21 --memory 64M", "5,21,127,119,16,,unsettled,priced,127,", "--memory"),
+        (
+            "--pegs 5 --discs 21 --strategy priced --memory 64M",
+            "5,21,127,119,16,,unsettled,priced,127,",
+            "--memory",
+        ),
         (
             "--pegs 7 --discs 56 --price 4 --time-limit 1ms",
             "7,56,351,0,8,,unsettled",
