@@ -6,6 +6,8 @@
 //!
 //! On other peg graphs no formula gives the depth, so every search is priced as a complete one.
 
+use std::ops::Range;
+
 use super::Cost;
 use super::block::Space;
 use crate::puzzle::{Peg, PegSet, Puzzle, Symmetry};
@@ -97,26 +99,52 @@ pub(super) fn between_towers(pegs: usize, discs: u32) -> Cost {
 }
 
 pub(super) fn pruned_to_opening(pegs: usize, discs: u32) -> Cost {
-    let moving = discs.saturating_sub(1);
-    let patterns = from_tower(pegs, moving - lesser_discs(pegs, moving, u64::MAX));
-    // Pruning saves about as much as a disc and a half, except on three pegs.
-    let share = if pegs == 3 { 1.0 } else { 0.6 * (pegs as f64).powf(-1.5) };
+    let tables = switchback(pegs, discs, lesser_to_opening(pegs, discs, u64::MAX));
+    // Pruning saves about as much as two discs, but nothing on three pegs and nearly all on four.
+    let share = match pegs {
+        3 => 1.0,
+        4 => return scaled(tables, SMALLER_CASES, 1.0),
+        _ => 0.3 * (pegs as f64).powf(-1.5),
+    };
     let search = scaled(to_opening(pegs, discs), share, share * 0.4);
     // On five pegs and more, it saves more the larger the search is.
     let left = if pegs < 5 { 1.0 } else { (search.bytes / 14e6).powf(-0.22).clamp(0.02, 1.0) };
-    let search = scaled(search, left, left);
-    let seconds = SMALLER_CASES * (1.3 * patterns.seconds + search.seconds);
-    Cost { seconds, bytes: (2.0 * patterns.bytes).max(search.bytes) }
+    scaled(tables.then(scaled(search, left, left)), SMALLER_CASES, 1.0)
 }
 
-/// The discs of the lesser pattern database, such that making the main one takes about as long as
-/// the search that it prunes. The main one cannot spill, so it gives up discs until it fits `memory`.
-pub(super) fn lesser_discs(pegs: usize, discs: u32, memory: u64) -> u32 {
+/// The sweeps that make the tables for a search to the openings of `discs - 1` discs.
+fn switchback(pegs: usize, discs: u32, lesser: u32) -> Cost {
+    // Pruning saves them two discs at least.
+    let most = scaled(from_tower(pegs, discs.saturating_sub(lesser + 3)), 4.0, 1.5);
+    if pegs != 4 {
+        return most;
+    }
+    let states = 2.5e8 * (tower_moves(pegs, discs) / 385.0).powf(7.3);
+    Cost {
+        seconds: most.seconds.min(1.3e-9 * states),
+        bytes: most.bytes.min(50.0 * states.powf(0.7)),
+    }
+}
+
+/// The discs that those tables leave to the lesser one, such that the whole search is quickest.
+pub(super) fn lesser_to_opening(pegs: usize, discs: u32, memory: u64) -> u32 {
+    let moving = discs.saturating_sub(1);
+    let best = if pegs == 4 { 2 } else { moving / 4 };
+    fitting(pegs, best..moving, memory, |lesser| switchback(pegs, discs, lesser).bytes)
+}
+
+/// The discs of the lesser pattern database, such that making the main one by a complete search
+/// takes about as long as the search between two states that it prunes.
+pub(super) fn lesser_between_states(pegs: usize, discs: u32, memory: u64) -> u32 {
+    let best = if pegs <= 4 { discs.saturating_add(2) / 4 } else { discs.div_ceil(3) };
+    fitting(pegs, best..discs, memory, |lesser| 1.5 * from_tower(pegs, discs - lesser).bytes)
+}
+
+/// A main table cannot spill, so it gives up discs to the lesser one until its `bytes` fit.
+fn fitting(pegs: usize, lesser: Range<u32>, memory: u64, bytes: impl Fn(u32) -> f64) -> u32 {
     const MOST_ENTRIES: usize = 1 << 22;
-    let balanced = if pegs <= 4 { discs.saturating_add(2) / 4 } else { discs.div_ceil(3) };
-    let most = MOST_ENTRIES.ilog(pegs).min(discs);
-    let fits = |&lesser: &u32| 1.5 * from_tower(pegs, discs - lesser).bytes <= memory as f64;
-    (balanced..most).find(fits).unwrap_or(most)
+    let most = MOST_ENTRIES.ilog(pegs).min(lesser.end);
+    (lesser.start..most).find(|&lesser| bytes(lesser) <= memory as f64).unwrap_or(most)
 }
 
 /// What it adds to search each smaller number of discs too.

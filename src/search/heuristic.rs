@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::block::{Patterns, Region, Space, Sweep, drive};
+use super::block::{Patterns, Region, Space, Sweep, Switchback, drive};
 use super::goals::{Climb, Goal, floor};
 use super::{Context, Cost, Findings, Meeting, Question, Strategy, estimate};
 use crate::puzzle::{Peg, Puzzle, State};
@@ -30,31 +30,37 @@ impl Strategy for Heuristic {
         findings: &mut Findings,
     ) -> Result<(), Halt> {
         findings.floors.push(floor(self.name(), 0, 0));
-        (1..=question.discs)
-            .try_for_each(|discs| self.settle(Question { discs, ..question }, context, findings))
+        let mut floors = Vec::new();
+        for discs in 1..=question.discs {
+            floors.push(self.settle(Question { discs, ..question }, &floors, context, findings)?);
+        }
+        Ok(())
     }
 }
 
 impl Heuristic {
+    /// Returns a floor for the depth of an opening, given those for fewer discs.
     fn settle(
         &self,
         Question { pegs, discs, predicted }: Question,
+        floors: &[u64],
         context: &Context,
         findings: &mut Findings,
-    ) -> Result<(), Halt> {
+    ) -> Result<u64, Halt> {
         let (goal, puzzle) = (Goal::Opening, Goal::Opening.puzzle(pegs, discs)?);
         let start = puzzle.perfect(Peg::SOURCE);
         let space = Space::fixing(&puzzle, &[start]);
         let openings = goal.region(&space, discs);
-        let lesser = estimate::lesser_discs(pegs, puzzle.discs(), context.budget.memory());
+        let lesser = estimate::lesser_to_opening(pegs, discs, context.budget.memory());
         // The deepest opening that would beat the prediction.
         let limit = (predicted(discs) / 2).saturating_sub(1);
         let task = format!("{}, {pegs} pegs, {discs} discs", self.name());
 
-        let mut climb = Climb::default();
+        let (mut climb, before) = (Climb::default(), context.states());
         let problem = format!("{task}, openings within {limit}, lesser pattern of {lesser}");
         let ended = context.resumable(&problem, |checkpoint| {
-            let patterns = Patterns::new(&openings, lesser, context)?;
+            let paths = Switchback { space: &space, limit, floors, lesser };
+            let patterns = paths.patterns(checkpoint, context)?;
             let advance = |[sweep]: &mut [Sweep; 1], climb: &mut Climb| {
                 if sweep.layer().is_empty() {
                     climb.depth = limit + 1;
@@ -67,14 +73,14 @@ impl Heuristic {
             drive([&Region::state(&space, start)], &mut climb, checkpoint, context, advance)?;
             Ok(climb.clone())
         });
-        let Climb { depth, visited, .. } = *ended.as_ref().unwrap_or(&climb);
+        let depth = ended.as_ref().unwrap_or(&climb).depth;
         let moves = goal.moves(depth);
         findings.floors.push(floor(self.name(), discs, moves));
-        findings.states += visited;
+        findings.states += context.states() - before;
         if let Some((_, found)) = ended?.found.pop().filter(|_| moves < predicted(discs)) {
             findings.shorter.push(goal.solution(discs, &puzzle, found, context)?);
         }
-        Ok(())
+        Ok(depth)
     }
 }
 
@@ -87,7 +93,8 @@ pub fn guided_meeting(
     context: &Context,
 ) -> Result<(u64, State), Halt> {
     let space = Space::fixing(puzzle, &[from, to]);
-    let lesser = estimate::lesser_discs(puzzle.pegs(), puzzle.discs(), context.budget.memory() / 2);
+    let lesser =
+        estimate::lesser_between_states(puzzle.pegs(), puzzle.discs(), context.budget.memory() / 2);
     let patterns = [
         Patterns::new(&Region::state(&space, to), lesser, context)?,
         Patterns::new(&Region::state(&space.reversed(), from), lesser, context)?,

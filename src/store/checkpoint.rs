@@ -89,6 +89,11 @@ impl<'a> Checkpoint<'a> {
         self.place.as_ref().map(|place| place.dir.side(&place.name, suffix))
     }
 
+    /// Whether there is something to load and, if so, whether its state is an `S`.
+    pub fn holds<S: DeserializeOwned>(&self) -> Option<bool> {
+        self.found.as_ref().map(|found| serde_json::from_str::<S>(&found.state).is_ok())
+    }
+
     /// The saved state, and what `read` makes of each shard of this rank. Damage is reported, and
     /// then there is nothing to load. It is collective.
     pub fn load<S: DeserializeOwned + Sync, P: Send>(

@@ -2,11 +2,12 @@
 
 use std::sync::{Mutex, MutexGuard};
 
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
 use crate::puzzle::State;
-use crate::store::{Budget, Halt, Lease, SHARDS, Shard};
+use crate::store::{Budget, FrameReader, FrameWriter, Halt, Lease, SHARDS, Shard, Team};
 
 pub struct Dense<T> {
     len: usize,
@@ -19,7 +20,7 @@ struct Tiles<T> {
     lease: Lease,
 }
 
-impl<T: Copy> Dense<T> {
+impl<T: Pod> Dense<T> {
     /// Each array starts as `len` times `blank`.
     pub fn new(len: usize, blank: T, budget: &Budget) -> Result<Self, Halt> {
         let shard = |_| Ok(Mutex::new(Tiles { arrays: HashMap::new(), lease: budget.lease(0)? }));
@@ -42,15 +43,60 @@ impl<T: Copy> Dense<T> {
         read(self.shard(Shard::of(key.0)).arrays.get(&key).map(|array| &array[..]))
     }
 
-    pub fn try_for_each(
-        &self,
-        shard: Shard,
-        mut read: impl FnMut(State, &[T]) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        self.shard(shard).arrays.iter().try_for_each(|(&key, array)| read(key, array))
+    /// Writes a list with a frame for each tile of a shard: its key and its array.
+    pub fn save(&self, shard: Shard, file: &mut FrameWriter) -> Result<(), Halt> {
+        self.shard(shard)
+            .arrays
+            .iter()
+            .try_for_each(|(&key, array)| file.write(&record(key, array)))?;
+        file.write(&[])
+    }
+
+    /// Takes in such a list.
+    pub fn load(&self, file: &mut FrameReader) -> Result<(), Halt> {
+        file.list(|frame| self.adopt(frame))
+    }
+
+    /// Gives every rank the arrays of all. It is collective.
+    pub fn share(&self, team: &Team) -> Result<(), Halt> {
+        const ROUND: usize = 1 << 20;
+        if team.ranks() == 1 {
+            return Ok(());
+        }
+        let keys = |shard| self.shard(shard).arrays.keys().copied().collect::<Vec<_>>();
+        let mut own = team.shards().flat_map(keys);
+        let each = (ROUND / team.ranks() / self.record_bytes()).max(1);
+        loop {
+            let of = |key| self.read(key, |array| record(key, array.expect("the key was listed")));
+            let message = own.by_ref().take(each).map(of).collect::<Vec<_>>().concat();
+            let messages = team.exchange(vec![message; team.ranks()])?;
+            if messages.iter().all(Vec::is_empty) {
+                return Ok(());
+            }
+            for record in messages.iter().flat_map(|message| message.chunks(self.record_bytes())) {
+                assert!(self.adopt(record)?, "all ranks make arrays of one size");
+            }
+        }
+    }
+
+    /// Stores a record, and says whether it was one.
+    fn adopt(&self, record: &[u8]) -> Result<bool, Halt> {
+        let whole = record.split_first_chunk().filter(|_| record.len() == self.record_bytes());
+        let Some((key, bytes)) = whole else { return Ok(false) };
+        let key = State(u128::from_le_bytes(*key));
+        self.edit(key, |array| cast_slice_mut(array).copy_from_slice(bytes))?;
+        Ok(true)
+    }
+
+    fn record_bytes(&self) -> usize {
+        size_of::<State>() + self.len * size_of::<T>()
     }
 
     fn shard(&self, shard: Shard) -> MutexGuard<'_, Tiles<T>> {
         self.shards[shard.index()].lock().expect("no thread panics with a shard")
     }
+}
+
+fn record<T: Pod>(key: State, array: &[T]) -> Vec<u8> {
+    [&key.0.to_le_bytes(), cast_slice(array)].concat()
 }

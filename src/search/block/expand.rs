@@ -7,18 +7,15 @@ use std::sync::Arc;
 use itertools::{EitherOrBoth, Itertools};
 use rayon::prelude::*;
 
+use super::gates::Gate;
 use super::kernel::Scratch;
 use super::layer::Layer;
 use super::links::{Link, links};
 use super::part::Part;
 use super::post::{self, Post};
-use super::tile::{Draft, Tile};
-use crate::puzzle::State;
+use super::tile::{Sieve, Tile};
 use crate::search::Context;
 use crate::store::{Halt, Shard, Spool};
-
-/// Takes states out of a tile before it is stored.
-pub(super) type Sieve<'a> = &'a (dyn Fn(State, &mut Draft) -> Result<(), Halt> + Sync);
 
 /// All that one shard of the next layer is made from.
 struct Job<'a> {
@@ -33,7 +30,7 @@ struct Job<'a> {
 impl Layer {
     /// Every state that one move reaches from this layer.
     pub fn neighbours(&self, context: &Context) -> Result<Layer, Halt> {
-        self.expand(None, &|_, _| Ok(()), &context.alone())
+        self.expand(None, &|_, _| Ok(()), None, &context.alone())
     }
 
     /// The neighbours that pass the sieve. Given the layer before, it leaves out the states of that
@@ -42,6 +39,7 @@ impl Layer {
         &self,
         before: Option<Layer>,
         sieve: Sieve,
+        gate: Option<&Gate>,
         context: &Context,
     ) -> Result<Layer, Halt> {
         let parallel = self.is_worth_threads();
@@ -49,7 +47,7 @@ impl Layer {
         // Where tiles may be shelved, each brings the room for its links.
         let room = if context.spill.is_some() { 0 } else { tiles.map(Link::bytes).sum() };
         let _lease = context.budget.lease(room)?;
-        let links = self.links(parallel);
+        let links = self.links(gate.into_iter().flat_map(Gate::released), parallel);
 
         let (post, exclude) = (Post::new(&self.space, context), before.is_some());
         let mut links = links.chunk_by(|a, b| a.shard == b.shard).peekable();
@@ -66,7 +64,7 @@ impl Layer {
             let fed = !job.links.is_empty() || job.mailbox.is_some() || job.own.is_some();
             (fed && context.team.owns(shard)).then_some(job)
         });
-        let make = |job: Job| job.run(exclude, sieve, &post);
+        let make = |job: Job| job.run(exclude, sieve, gate, &post);
         let parts: Result<Vec<Part>, Halt> = if parallel {
             jobs.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(make).collect()
         } else {
@@ -75,7 +73,7 @@ impl Layer {
         Layer::assemble(parts?, post)
     }
 
-    fn links<'a>(&'a self, parallel: bool) -> Vec<Link<'a>> {
+    fn links<'a>(&'a self, more: impl Iterator<Item = Link<'a>>, parallel: bool) -> Vec<Link<'a>> {
         let add = |mut found: Vec<Link<'a>>, part: &'a Arc<Part>| {
             part.tiles.iter().for_each(|tile| links(&self.space, tile, &mut found));
             found
@@ -83,10 +81,11 @@ impl Layer {
         if parallel {
             let mut found: Vec<Link> =
                 self.parts.par_iter().fold(Vec::new, add).flatten_iter().collect();
+            found.extend(more);
             found.par_sort_unstable_by_key(Link::order);
             found
         } else {
-            let mut found = self.parts.iter().fold(Vec::new(), add);
+            let mut found = self.parts.iter().fold(more.collect(), add);
             found.sort_unstable_by_key(Link::order);
             found
         }
@@ -94,7 +93,13 @@ impl Layer {
 }
 
 impl Job<'_> {
-    fn run(self, exclude: bool, sieve: Sieve, post: &Post) -> Result<Part, Halt> {
+    fn run(
+        self,
+        exclude: bool,
+        sieve: Sieve,
+        gate: Option<&Gate>,
+        post: &Post,
+    ) -> Result<Part, Halt> {
         let Post { space, context, .. } = *post;
         context.budget.check_time()?;
         let (mut all, level) = (Cow::from(self.links), context.vectors.level);
@@ -108,6 +113,10 @@ impl Job<'_> {
                 all.extend(found.drain(..).filter(|l| l.pair.is_some() && l.shard == self.shard));
             }
             all.sort_unstable_by_key(Link::order);
+        }
+        if let Some(gate) = gate {
+            let passing = |&link| gate.passes(&link).map(|ok| ok.then_some(link)).transpose();
+            all = all.iter().filter_map(passing).collect::<Result<_, _>>()?;
         }
         let shelved = self.own.iter().flat_map(|part| part.shelved());
         let by_tile = all.chunk_by(|a, b| a.target == b.target);

@@ -2,18 +2,23 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::kernel::Scratch;
 use super::part::{Part, Totals, find};
 use super::post::{Mail, Post};
 use super::region::Region;
 use super::space::{Place, Space};
-use super::tile::{Draft, Tile};
+use super::tile::{Sieve, Tile};
 use crate::puzzle::State;
 use crate::search::Context;
 use crate::store::{Halt, Shard, Team};
 
 /// Below this many blocks, waking another thread costs more than it saves.
 const PARALLEL_BLOCKS: u64 = 2000;
+
+/// The same for tiles that are filled one slot at a time.
+const PARALLEL_KEYS: usize = 100;
 
 /// A set of states that is closed under its space's symmetry. Clones share their memory, so
 /// keeping the layers of a sweep costs no copy.
@@ -50,14 +55,17 @@ impl Layer {
 
     /// The states of a region.
     pub fn of(region: &Region, context: &Context) -> Result<Layer, Halt> {
-        Self::divided(region, &context.alone())
+        Self::divided(region, &|_, _| Ok(()), &context.alone())
     }
 
-    pub(super) fn divided(region: &Region, context: &Context) -> Result<Layer, Halt> {
+    pub(super) fn divided(region: &Region, sieve: Sieve, context: &Context) -> Result<Layer, Halt> {
         let mut keys = region.keys(&context.budget)?;
         keys.retain(|key| context.team.owns(Shard::of(key.0)));
         keys.sort_unstable_by_key(|&key| (Shard::of(key.0), key));
-        Self::build(region.space(), &keys, context, |key, draft| region.fill(key, draft))
+        Self::build(region.space(), &keys, context, &|key, draft| {
+            region.fill(key, draft);
+            sieve(key, draft)
+        })
     }
 
     /// `keys` are in the order of their shards, and rising within each.
@@ -65,24 +73,29 @@ impl Layer {
         space: &Arc<Space>,
         keys: &[State],
         context: &Context,
-        fill: impl Fn(State, &mut Draft),
+        fill: Sieve,
     ) -> Result<Layer, Halt> {
         let post = Post::new(space, context);
-        let parts = keys.chunk_by(|a, b| Shard::of(a.0) == Shard::of(b.0)).map(|keys| {
+        let shards = keys.chunk_by(|a, b| Shard::of(a.0) == Shard::of(b.0));
+        let make = |keys: &[State]| {
             context.budget.check_time()?;
             let mut part = Part::new(Shard::of(keys[0].0), keys.len(), context)?;
             Scratch::with(|scratch| {
                 for &key in keys {
                     let mut draft = scratch.draft(0);
-                    fill(key, &mut draft);
+                    fill(key, &mut draft)?;
                     if draft.len > 0 {
                         part.push(Tile::new(space, context.vectors.level, key, &draft), &post)?;
                     }
                 }
                 part.sealed()
             })
-        });
-        Layer::assemble(parts.collect::<Result<Vec<_>, Halt>>()?, post)
+        };
+        let parts: Result<Vec<Part>, Halt> = match keys.len() < PARALLEL_KEYS {
+            true => shards.map(make).collect(),
+            false => shards.collect::<Vec<_>>().into_par_iter().map(make).collect(),
+        };
+        Layer::assemble(parts?, post)
     }
 
     pub fn space(&self) -> &Arc<Space> {
@@ -134,10 +147,11 @@ impl Layer {
     pub fn intersection(&self, other: &Layer, context: &Context) -> Result<Layer, Halt> {
         assert!(self.space.is_like(&other.space), "the layers belong to different spaces");
         let keys: Vec<State> = self.tiles().map(|tile| tile.key).collect();
-        Self::build(&self.space, &keys, &context.alone(), |key, draft| {
+        Self::build(&self.space, &keys, &context.alone(), &|key, draft| {
             if let (Some(ours), Some(theirs)) = (self.tile(key), other.tile(key)) {
                 ours.beside(theirs).for_each(|(slot, blocks)| draft.push(slot, both(blocks)));
             }
+            Ok(())
         })
     }
 

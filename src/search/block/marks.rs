@@ -38,26 +38,12 @@ impl Marks {
         Ok(())
     }
 
-    /// Writes a list with a frame for each tile of a shard: its key and its words.
     pub fn save(&self, shard: Shard, file: &mut FrameWriter) -> Result<(), Halt> {
-        self.words.try_for_each(shard, |key, words| {
-            file.write(&[&key.0.to_le_bytes(), bytemuck::cast_slice(words)].concat())
-        })?;
-        file.write(&[])
+        self.words.save(shard, file)
     }
 
-    /// Takes in such a list.
     pub fn load(&self, file: &mut FrameReader) -> Result<(), Halt> {
-        let bytes = 8 * self.space.slots.len() * self.space.geometry.words;
-        file.list(|frame| {
-            let Some((key, words)) = frame.split_first_chunk().filter(|(_, w)| w.len() == bytes)
-            else {
-                return Ok(false);
-            };
-            let key = State(u128::from_le_bytes(*key));
-            self.words.edit(key, |marks| bytemuck::cast_slice_mut(marks).copy_from_slice(words))?;
-            Ok(true)
-        })
+        self.words.load(file)
     }
 
     pub fn contains(&self, state: State) -> bool {

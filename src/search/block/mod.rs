@@ -19,9 +19,11 @@
 //! ```
 
 mod dense;
+mod depths;
 mod drive;
 mod expand;
 mod find;
+mod gates;
 mod kernel;
 mod layer;
 mod links;
@@ -36,6 +38,7 @@ mod shape;
 mod slots;
 mod space;
 mod sweep;
+mod switchback;
 mod tile;
 
 pub use drive::drive;
@@ -45,3 +48,4 @@ pub use pattern::Patterns;
 pub use region::Region;
 pub use space::Space;
 pub use sweep::Sweep;
+pub use switchback::Switchback;

@@ -1,12 +1,13 @@
 //! Breadth-first search, one layer at a time.
 
-use super::expand::Sieve;
+use super::gates::Gate;
 use super::kernel::Scratch;
 use super::layer::Layer;
 use super::marks::Marks;
 use super::post::Post;
 use super::region::Region;
 use super::space::Space;
+use super::tile::Sieve;
 use crate::puzzle::{Puzzle, State};
 use crate::search::{Context, Progress};
 use crate::store::{Halt, Lease};
@@ -38,7 +39,12 @@ impl Sweep {
 
     /// The same, with the ranks and the disk that the context has.
     pub(super) fn divided(start: &Region, context: &Context) -> Result<Sweep, Halt> {
-        let (space, layer) = (start.space(), Layer::divided(start, context)?);
+        Self::sifted(start, &|_, _| Ok(()), context)
+    }
+
+    /// The same, from the states that pass the sieve.
+    pub(super) fn sifted(start: &Region, sieve: Sieve, context: &Context) -> Result<Sweep, Halt> {
+        let (space, layer) = (start.space(), Layer::divided(start, sieve, context)?);
         let past = if space.puzzle().graph().is_reversible() {
             Past::Layer(Layer::assemble([], Post::closed(space, context))?)
         } else {
@@ -86,7 +92,7 @@ impl Sweep {
 
     /// Goes one move deeper. After a halt the layer stays as it was, and no further step is made.
     pub fn step(&mut self) -> Result<(), Halt> {
-        self.step_through(&|_, _| Ok(()))
+        self.step_through(&|_, _| Ok(()), None)
     }
 
     /// Tells the context's listener where the sweep stands.
@@ -94,17 +100,17 @@ impl Sweep {
         self.context.report(Progress { task, step: self.depth, steps, states: self.visited });
     }
 
-    pub(super) fn step_through(&mut self, sieve: Sieve) -> Result<(), Halt> {
+    pub(super) fn step_through(&mut self, sieve: Sieve, gate: Option<&Gate>) -> Result<(), Halt> {
         let (layer, context) = (&self.layer, &self.context);
         let next = match &mut self.past {
             Past::Layer(before) => {
                 let before = std::mem::replace(before, layer.clone());
-                layer.expand(Some(before), sieve, context)
+                layer.expand(Some(before), sieve, gate, context)
             }
             Past::Everything(marks) => {
                 let sieve: Sieve =
                     &|key, draft| sieve(key, draft).and_then(|()| marks.sift(key, draft));
-                layer.expand(None, sieve, context)
+                layer.expand(None, sieve, gate, context)
             }
             Past::Lost(halt) => Err(halt.clone()),
         };

@@ -6,6 +6,7 @@ use super::shape::MAX_WORDS;
 use super::slots::PairSet;
 use super::space::{Space, ones};
 use crate::puzzle::State;
+use crate::store::Halt;
 
 /// Blocks that are not empty, in the order of their slots.
 #[derive(Clone)]
@@ -30,6 +31,9 @@ pub struct Draft<'a> {
     pub blocks: &'a mut [u64],
 }
 
+/// Takes states out of a tile before it is stored.
+pub type Sieve<'a> = &'a (dyn Fn(State, &mut Draft) -> Result<(), Halt> + Sync);
+
 impl Draft<'_> {
     /// Adds a block after the others, unless it is empty.
     pub fn push(&mut self, slot: u16, block: impl ExactSizeIterator<Item = u64>) {
@@ -50,6 +54,29 @@ impl Draft<'_> {
                 self.blocks.copy_within(block, kept * words);
                 kept += 1;
             }
+        }
+        self.len = kept;
+    }
+
+    /// Drops the blocks in the slots that `keep` turns down.
+    #[inline(always)]
+    pub fn retain_slots(&mut self, words: usize, keep: impl Fn(u16) -> bool) {
+        match words {
+            2 => self.compact::<2>(keep),
+            4 => self.compact::<4>(keep),
+            _ => self.compact::<MAX_WORDS>(keep),
+        }
+    }
+
+    /// From the first block that goes, no branch asks about the others: that cannot be predicted.
+    #[inline(always)]
+    fn compact<const WORDS: usize>(&mut self, keep: impl Fn(u16) -> bool) {
+        let slots = &mut self.slots[..self.len];
+        let blocks = &mut self.blocks.as_chunks_mut::<WORDS>().0[..slots.len()];
+        let mut kept = slots.iter().position(|&slot| !keep(slot)).unwrap_or(slots.len());
+        for at in kept + 1..slots.len() {
+            (slots[kept], blocks[kept]) = (slots[at], blocks[at]);
+            kept += usize::from(keep(slots[at]));
         }
         self.len = kept;
     }
