@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::dense::Dense;
 use super::layer::Layer;
+use super::part::Part;
 use super::space::{Place, Space};
 use super::tile::Draft;
 use crate::puzzle::State;
@@ -23,7 +26,7 @@ impl Marks {
 
     pub fn insert(&self, layer: &Layer) -> Result<(), Halt> {
         assert!(self.space.is_like(layer.space()), "the layer belongs to another space");
-        for part in &layer.parts {
+        let insert = |part: &Arc<Part>| {
             let mut reader = part.reader(&self.space);
             for key in part.keys() {
                 let tile = reader.tile(key)?;
@@ -34,8 +37,12 @@ impl Marks {
                     }
                 })?;
             }
+            Ok(())
+        };
+        match layer.is_worth_threads() {
+            true => layer.parts.par_iter().try_for_each(insert),
+            false => layer.parts.iter().try_for_each(insert),
         }
-        Ok(())
     }
 
     pub fn save(&self, shard: Shard, file: &mut FrameWriter) -> Result<(), Halt> {

@@ -95,6 +95,18 @@ impl Sweep {
         self.step_through(&|_, _| Ok(()), None)
     }
 
+    /// Shows the present layer and each later one to `see`, with its depth.
+    pub fn each_layer(
+        &mut self,
+        mut see: impl FnMut(&Layer, u64) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        while !self.layer.is_empty() {
+            see(&self.layer, self.depth)?;
+            self.step()?;
+        }
+        Ok(())
+    }
+
     /// Tells the context's listener where the sweep stands.
     pub fn report(&self, task: &str, steps: Option<u64>) {
         self.context.report(Progress { task, step: self.depth, steps, states: self.visited });
