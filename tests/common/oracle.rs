@@ -17,11 +17,22 @@ impl Oracle {
     }
 
     pub fn on_graph(pegs: usize, start: &[usize], allows: impl Fn(usize, usize) -> bool) -> Oracle {
-        let discs = start.len();
+        Self::from_nearest(pegs, &[start.to_vec()], allows)
+    }
+
+    pub fn from_nearest(
+        pegs: usize,
+        starts: &[Vec<usize>],
+        allows: impl Fn(usize, usize) -> bool,
+    ) -> Oracle {
+        let discs = starts[0].len();
         let mut oracle = Oracle { pegs, discs, distances: vec![None; pegs.pow(discs as u32)] };
-        let mut queue = VecDeque::from([(start.to_vec(), 0)]);
-        let first = oracle.number(start);
-        oracle.distances[first] = Some(0);
+        let mut queue = VecDeque::new();
+        for start in starts {
+            let first = oracle.number(start);
+            oracle.distances[first] = Some(0);
+            queue.push_back((start.clone(), 0));
+        }
         while let Some((state, distance)) = queue.pop_front() {
             for next in neighbours(pegs, &state, &allows) {
                 let number = oracle.number(&next);

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicI32, AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
 
 use benares::lab::Error;
 use benares::lab::graph::{Method, diameter, distance, explore};
 use benares::lab::verify::{self, Request};
-use benares::puzzle::{Peg, PegGraph, Puzzle};
+use benares::puzzle::{Peg, PegGraph, Puzzle, Symmetry};
+use benares::search::block::{Space, Switchback};
 use benares::search::{Context, Vectors};
 use benares::store::{Budget, Halt, Lease, Spill, WorkDir};
 use rand::{RngExt, SeedableRng};
@@ -118,6 +120,27 @@ fn a_census_and_a_distance_resume_on_other_ranks() {
             |context: &Context| distance(&puzzle, ends, Method::Bidirectional, false, context);
         assert_eq!(in_legs(3, depth / 3, |c| unless_stopped(search(c))).moves, Some(depth.into()));
     }
+}
+
+#[test]
+fn switchback_tables_resume_on_other_ranks() {
+    let puzzle = Puzzle::complete(4, 11).unwrap();
+    let symmetry = Symmetry::new(puzzle.graph(), [Peg::SOURCE].into_iter().collect());
+    let space = &Space::with_middle_discs(&puzzle, symmetry, 0);
+    let floors = &[0, 1, 2, 4, 6, 8, 12, 16, 20, 24, 32];
+    let bounds = |context: &Context| {
+        let mut context = context.clone();
+        context.work_dir = context.work_dir.map(|dir| dir.saving_every(Some(Duration::ZERO)));
+        let found = context.resumable("bounds", |checkpoint| {
+            let paths = Switchback { space, limit: 42, floors, lesser: 0 };
+            let patterns = paths.patterns(checkpoint, &context)?;
+            let states = symmetry.least_states(&puzzle, |_| Peg::all(4).collect()).step_by(61);
+            Ok(states.map(|state| patterns.bound(state)).collect::<Vec<_>>())
+        });
+        unless_stopped(found.map_err(Error::Halt))
+    };
+    // A leg has time for any one of the four sweeps, and never for all.
+    assert_eq!(Some(in_legs(3, 50, bounds)), bounds(&context()));
 }
 
 #[test]
