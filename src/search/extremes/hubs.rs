@@ -26,7 +26,7 @@ impl<'a> Hubs<'a> {
         Hubs { puzzle, context, towers: Vec::new() }
     }
 
-    /// The most promising state within `moves` of `start`. It changes no result.
+    /// The nearest of the most promising states within `moves` of `start`. It changes no result.
     pub fn near(&mut self, start: State, moves: u64) -> Result<State, Halt> {
         let Hubs { puzzle, context, .. } = *self;
         for tower in Peg::all(puzzle.pegs()).skip(self.towers.len()).map(|peg| puzzle.perfect(peg))
@@ -47,8 +47,7 @@ impl<'a> Hubs<'a> {
                 break;
             }
         }
-        // Of equals, the farthest from `start`, whose surroundings are mostly ruled out.
         let score = |&state: &State| self.towers.iter().map(|tower| tower.bound(state)).max();
-        Ok(states.into_iter().rev().min_by_key(score).unwrap_or(start))
+        Ok(states.into_iter().min_by_key(score).unwrap_or(start))
     }
 }

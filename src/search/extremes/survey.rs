@@ -56,15 +56,10 @@ impl<'a> Survey<'a> {
         self.symmetry.orbit(self.space.puzzle(), state).any(|image| marks.contains(image))
     }
 
-    /// Sweeps from a would-be centre, and then towards a state that is likely to be far from others.
+    /// Sweeps from a would-be centre, and then towards its farthest state, which is far from many.
     pub fn try_centre(&mut self, state: State) -> Result<(), Halt> {
-        let radius = self.found.radius.moves;
-        let span = self.sweep(state)?;
-        // A lower radius lets the widest state rule out more than it did.
-        let far = if span.moves < radius { self.found.diameter.to } else { span.to };
-        if span.moves == radius || radius == Span::INFINITE {
-            Ok(())
-        } else if self.is_reversible() {
+        let far = self.sweep(state)?.to;
+        if self.is_reversible() {
             self.sweep(far).map(drop)
         } else {
             self.complete(&self.back.clone(), far, true, |_| ()).map(drop)
