@@ -4,8 +4,9 @@ mod common;
 
 use benares::lab::graph::{Method, diameter, distance, explore};
 use benares::puzzle::{Peg, Puzzle};
+use benares::search::block::{Layer, Sweep};
 use common::oracle::Oracle;
-use common::{benares, context, digits, state};
+use common::{benares, context, digits, on_threads, state};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -58,6 +59,24 @@ fn distances_and_paths_match_the_oracle() {
             }
         }
     }
+}
+
+/// The layers are large enough for both sides to step at once, and to meet at either parity.
+#[test]
+fn long_distances_match_a_sweep_from_one_end() {
+    let (puzzle, context) = (Puzzle::complete(4, 12).unwrap(), context());
+    let start = state(&puzzle, &[3, 1, 1, 3, 2, 1, 3, 3, 0, 2, 2, 0]);
+    let mut sweep = Sweep::from_state(&puzzle, start, &context).unwrap();
+    let check = |layer: &Layer, depth: u64| {
+        let ends = [start, layer.states().max().unwrap()];
+        for (method, threads) in [(Method::Bidirectional, 2), (Method::Heuristic, 1)] {
+            let found = on_threads(threads, || distance(&puzzle, ends, method, true, &context));
+            assert_eq!(found.unwrap().moves, Some(depth.into()), "{method:?}");
+        }
+        Ok(())
+    };
+    sweep.each_layer(check).unwrap();
+    assert!(sweep.depth() > 55);
 }
 
 #[test]

@@ -125,6 +125,19 @@ impl Context {
         Ok(result)
     }
 
+    /// Runs two steps side by side, or in turn where ranks must keep their calls in one order.
+    pub fn both(
+        &self,
+        first: impl FnOnce() -> Result<(), Halt> + Send,
+        second: impl FnOnce() -> Result<(), Halt> + Send,
+    ) -> Result<(), Halt> {
+        if self.team.ranks() > 1 {
+            return first().and_then(|()| second());
+        }
+        let (first, second) = rayon::join(first, second);
+        first.and(second)
+    }
+
     /// Memory down to `floor` free bytes, and then the disk.
     pub fn room(&self, floor: u64) -> Room<'_> {
         Room { budget: &self.budget, spill: self.spill.as_ref(), floor }

@@ -3,7 +3,8 @@
 //! If the distance is d, the layers at depths i and j share a state when i + j = d and at no
 //! smaller sum. That holds on directed graphs too, with the second sweep against the arcs.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,9 @@ use crate::store::Halt;
 
 /// The most bytes of layers that are kept for reading off a path.
 const HISTORY_BYTES: u64 = 64 << 20;
+
+/// Layers of so many blocks are too small to keep the threads busy, so both sides move at once.
+const SHORT_STEPS: Range<u64> = 100..200_000;
 
 /// A sweep from a start and one back from a goal.
 pub struct Meeting {
@@ -47,14 +51,14 @@ impl Meeting {
         self.reached.visited
     }
 
-    /// Calls `step` on the side with the smaller layer, 0 or 1, until the two share a state, which
-    /// it returns, or one runs out. `task` names the checkpoint too, so it must tell apart the
-    /// ways in which `step` may prune.
+    /// Calls `step` on the side with the smaller layer, 0 or 1, or on both, until the two share a
+    /// state, which it returns, or one runs out. Side 1 may go one step past that state. `task` names
+    /// the checkpoint too, so it must tell apart the ways in which `step` may prune.
     pub fn run(
         &mut self,
         task: &str,
         context: &Context,
-        step: impl FnMut(usize, &mut Sweep) -> Result<(), Halt>,
+        step: impl Fn(usize, &mut Sweep) -> Result<(), Halt> + Sync,
     ) -> Result<Option<State>, Halt> {
         self.run_within(u64::MAX, task, context, step)
     }
@@ -65,7 +69,7 @@ impl Meeting {
         limit: u64,
         task: &str,
         context: &Context,
-        mut step: impl FnMut(usize, &mut Sweep) -> Result<(), Halt>,
+        step: impl Fn(usize, &mut Sweep) -> Result<(), Halt> + Sync,
     ) -> Result<Option<State>, Halt> {
         let advance = |sweeps: &mut [Sweep; 2], reached: &mut Reached| {
             let layers = sweeps.each_ref().map(Sweep::layer);
@@ -80,7 +84,16 @@ impl Meeting {
             if middle.is_some() || depth >= limit || layers.iter().any(|layer| layer.is_empty()) {
                 return Ok(ControlFlow::Break(()));
             }
-            step(side, &mut sweeps[side]).map(ControlFlow::Continue)
+            let [fewer, more] = [side, 1 - side].map(|side| layers[side].blocks());
+            if !SHORT_STEPS.contains(&fewer) || 2 * more > 3 * fewer || depth + 1 == limit {
+                return step(side, &mut sweeps[side]).map(ControlFlow::Continue);
+            }
+            let (passed, [first, second]) = (layers[1].clone(), &mut *sweeps);
+            context.both(|| step(0, first), || step(1, second))?;
+            let middle = first.layer().common_state(&passed)?;
+            let visited = visited + first.layer().stored();
+            *reached = Reached { floor: depth + 1 + u64::from(middle.is_none()), visited, middle };
+            Ok(if middle.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
         let within =
             if limit < u64::MAX { format!(", at most {limit} moves") } else { String::new() };
@@ -104,22 +117,19 @@ pub fn shortest_path(
     context: &Context,
 ) -> Result<Option<Vec<Move>>, Halt> {
     let (mut meeting, context) = (Meeting::new(puzzle, from, to), &context.alone());
-    let mut room = HISTORY_BYTES.min(context.budget.available() / 4);
-    let mut history: [Option<Vec<Layer>>; 2] = [Some(Vec::new()), Some(Vec::new())];
+    let room = HISTORY_BYTES.min(context.budget.available() / 4) / 2;
+    let history = [(); 2].map(|()| Mutex::new(History { layers: Some(Vec::new()), room }));
     let middle = meeting.run("shortest path", context, |side, sweep| {
-        room = room.saturating_sub(sweep.layer().bytes());
-        // A path of one move cannot be split, so each side keeps at least its first layer.
-        if room == 0 && sweep.depth() > 0 {
-            history[side] = None;
-        }
-        history[side].iter_mut().for_each(|kept| kept.push(sweep.layer().clone()));
+        history[side].lock().expect("each side has its own").keep(sweep);
         sweep.step()
     })?;
     let Some(middle) = middle else { return Ok(None) };
     let _moves = context.budget.lease(2 * meeting.depth() as usize * size_of::<Move>())?;
 
     let backward = puzzle.reversed();
-    let [first, second] = history;
+    let [first, mut second] =
+        history.map(|side| side.into_inner().expect("no side panicked").layers);
+    second.iter_mut().for_each(|layers| drop(layers.pop_if(|layer| layer.contains(middle))));
     let first = first.map(|layers| {
         descend(&backward, middle, &layers).into_iter().rev().map(Move::reversed).collect()
     });
@@ -130,6 +140,23 @@ pub fn shortest_path(
     };
     let halves = finish(first, from, middle)?.zip(finish(second, middle, to)?);
     Ok(halves.map(|(first, second)| [first, second].concat()))
+}
+
+/// The layers of one side, until they take more than their room.
+struct History {
+    layers: Option<Vec<Layer>>,
+    room: u64,
+}
+
+impl History {
+    fn keep(&mut self, sweep: &Sweep) {
+        self.room = self.room.saturating_sub(sweep.layer().bytes());
+        // A path of one move cannot be split, so each side keeps at least its first layer.
+        if self.room == 0 && sweep.depth() > 0 {
+            self.layers = None;
+        }
+        self.layers.iter_mut().for_each(|kept| kept.push(sweep.layer().clone()));
+    }
 }
 
 /// Moves from `state` through each of the layers, the last one first.
