@@ -112,10 +112,9 @@ impl Context {
         recall: impl FnOnce(&T, &Checkpoint) -> Result<(), Halt>,
         search: impl FnOnce(&mut Checkpoint) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
-        let Context { budget, team, spill, work_dir, .. } = self;
         let before = self.states();
-        let (result, states) = team.together(|| {
-            Checkpoint::open(problem, work_dir.as_ref(), team, budget, spill.as_ref())?.run(
+        let (result, states) = self.team.together(|| {
+            self.checkpoint(problem)?.run(
                 |(result, _), checkpoint| recall(result, checkpoint),
                 |checkpoint| Ok((search(checkpoint)?, self.states() - before)),
             )
@@ -123,6 +122,12 @@ impl Context {
         // The states behind a remembered result count too.
         self.states.fetch_max(before + states, Relaxed);
         Ok(result)
+    }
+
+    /// A place to save something that has no result of its own. It is collective.
+    pub fn checkpoint<'a>(&'a self, problem: &'a str) -> Result<Checkpoint<'a>, Halt> {
+        let Context { budget, team, spill, work_dir, .. } = self;
+        Checkpoint::open(problem, work_dir.as_ref(), team, budget, spill.as_ref())
     }
 
     /// Runs two steps side by side, or in turn where ranks must keep their calls in one order.

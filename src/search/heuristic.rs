@@ -60,7 +60,10 @@ impl Heuristic {
         let problem = format!("{task}, openings within {limit}, lesser pattern of {lesser}");
         let ended = context.resumable(&problem, |checkpoint| {
             let paths = Switchback { space: &space, limit, floors, lesser };
-            let patterns = paths.patterns(checkpoint, context)?;
+            // The tables are saved apart, so that the sweep's saves do not replace them.
+            let name = format!("the tables for {problem}");
+            let mut tables = context.checkpoint(&name)?;
+            let patterns = paths.patterns(&mut tables, context)?;
             let advance = |[sweep]: &mut [Sweep; 1], climb: &mut Climb| {
                 if sweep.layer().is_empty() {
                     climb.depth = limit + 1;
@@ -71,6 +74,7 @@ impl Heuristic {
                 Ok(ControlFlow::Break(()))
             };
             drive([&Region::state(&space, start)], &mut climb, checkpoint, context, advance)?;
+            tables.discard()?;
             Ok(climb.clone())
         });
         let depth = ended.as_ref().unwrap_or(&climb).depth;

@@ -89,9 +89,10 @@ impl<'a> Checkpoint<'a> {
         self.place.as_ref().map(|place| place.dir.side(&place.name, suffix))
     }
 
-    /// Whether there is something to load and, if so, whether its state is an `S`.
-    pub fn holds<S: DeserializeOwned>(&self) -> Option<bool> {
-        self.found.as_ref().map(|found| serde_json::from_str::<S>(&found.state).is_ok())
+    /// Deletes what is saved, once the search that it served is done.
+    pub fn discard(self) -> Result<(), Halt> {
+        let place = self.place.filter(|_| self.team.rank() == 0);
+        place.map_or(Ok(()), |place| place.dir.forget(&place.name))
     }
 
     /// The saved state, and what `read` makes of each shard of this rank. Damage is reported, and

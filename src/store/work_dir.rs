@@ -56,10 +56,7 @@ impl WorkDir {
             return Ok(());
         }
         let used = self.used.lock().expect("no thread panics with the names");
-        for name in used.iter().filter(|_| delivered) {
-            self.remove(|file| file == format!("{name}.checkpoint"))?;
-            self.remove_data(name, None)?;
-        }
+        used.iter().filter(|_| delivered).try_for_each(|name| self.forget(name))?;
         for file in self.files()? {
             let other = file.strip_suffix(".checkpoint").filter(|&name| !used.contains(name));
             if let Some(Ok(Some(manifest))) = other.map(|name| Manifest::read(&self.manifest(name)))
@@ -72,6 +69,12 @@ impl WorkDir {
             }
         }
         Ok(())
+    }
+
+    /// Deletes a problem's manifest, and then all its other files.
+    pub(super) fn forget(&self, name: &str) -> Result<(), Halt> {
+        self.remove(|file| file == format!("{name}.checkpoint"))?;
+        self.remove_data(name, None)
     }
 
     pub(super) fn folder(&self) -> &Path {

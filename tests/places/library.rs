@@ -144,6 +144,19 @@ fn switchback_tables_resume_on_other_ranks() {
 }
 
 #[test]
+fn the_heuristic_keeps_its_tables_while_it_saves_its_sweep() {
+    let request = Request { method: verify::Method::Heuristic, ..Request::new(5, 15) };
+    let bound = |context: &Context| {
+        let mut context = context.clone();
+        context.work_dir = context.work_dir.map(|dir| dir.saving_every(Some(Duration::ZERO)));
+        let found = request.verify(&context).unwrap();
+        found.halts.is_empty().then_some(found.rows[0].lower_bound)
+    };
+    // A leg has time for any one table, and not for all that the last number of discs needs.
+    assert_eq!(in_legs(2, 40, bound), 71);
+}
+
+#[test]
 fn a_diameter_resumes() {
     let puzzle = Puzzle::complete(4, 6).unwrap();
     let found = in_legs(1, 3, |context| unless_stopped(diameter(&puzzle, context)));

@@ -44,8 +44,7 @@ struct Saved {
 
 impl Switchback<'_> {
     /// Bounds on the distance to an opening. They hold along those paths, and elsewhere may be too
-    /// high. Each table is offered to the checkpoint, unless that holds a later stage of the
-    /// caller's. It is collective.
+    /// high. Each table is offered to the checkpoint. It is collective.
     pub fn patterns(
         &self,
         checkpoint: &mut Checkpoint,
@@ -53,8 +52,8 @@ impl Switchback<'_> {
     ) -> Result<Patterns, Halt> {
         let tile_discs = self.space.tile_discs();
         let sizes: Vec<u32> = (tile_discs..=self.last()).rev().step_by(STRIDE).collect();
-        let (ours, before) = (checkpoint.holds::<Saved>() != Some(false), context.states());
-        let mut saved = if ours { self.load(&sizes, checkpoint, context)? } else { None };
+        let before = context.states();
+        let mut saved = self.load(&sizes, checkpoint, context)?;
         let first = saved.as_ref().map_or(0, |&(discs, _)| discs);
         let mut guide = None;
         for &discs in sizes.iter().rev().filter(|&&discs| discs >= first) {
@@ -62,7 +61,7 @@ impl Switchback<'_> {
                 Some((_, table)) => table,
                 None => self.table(discs, guide.take(), context)?,
             };
-            if ours && discs > first {
+            if discs > first {
                 checkpoint.offer(
                     || Saved { group_discs: discs, tile_discs, states: context.states() - before },
                     |shard, file| table.save(shard, file),

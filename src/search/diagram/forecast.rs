@@ -10,13 +10,16 @@ const STATES: f64 = 3.0;
 
 /// What a diagram should take for two states whose largest disc goes between these pegs, if that is
 /// less than `rival`. It is read from smaller towers. Those are a guide only where the distances
-/// grow steeply, and elsewhere blocks are faster.
+/// grow steeply, and elsewhere, as in the classical puzzle on four pegs or more, blocks are faster.
 pub fn forecast(
     puzzle: &Puzzle,
     [from, to]: [Peg; 2],
     rival: Cost,
     budget: &Budget,
 ) -> Result<Option<Cost>, Halt> {
+    if puzzle.graph().is_complete() && puzzle.pegs() > 3 {
+        return Ok(None);
+    }
     let mut towers = Towers::new(puzzle.graph(), from, &[to], budget)?;
     loop {
         towers.add_disc()?;
