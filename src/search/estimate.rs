@@ -74,12 +74,15 @@ pub fn guided_between_states(puzzle: &Puzzle) -> Cost {
     Cost { seconds: cost.seconds + TABLES, ..cost }
 }
 
-/// The search for the diameter and the radius, which keeps every layer of each of its sweeps.
+/// The search for the diameter and the radius: many complete sweeps, and two bits for each state.
 pub fn extremes(puzzle: &Puzzle) -> Cost {
     let (pegs, discs) = (puzzle.pegs() as f64, puzzle.discs() as i32);
-    let sweeps = pegs * pegs / 6.0 * 1.45f64.powi(discs);
-    let seconds = sweeps * complete(puzzle, &Symmetry::none()).seconds;
-    Cost { seconds, bytes: 2.0 * pegs.powi(discs) }
+    let sweeps = match puzzle.pegs() {
+        3 | 5.. if puzzle.graph().is_complete() => 60.0,
+        _ => pegs * pegs / 10.0 * 1.45f64.powi(discs),
+    };
+    let Cost { seconds, bytes } = scaled(complete(puzzle, &Symmetry::none()), sweeps, 1.5);
+    Cost { seconds, bytes: bytes + pegs.powi(discs) / 4.0 }
 }
 
 pub(super) fn from_tower(pegs: usize, discs: u32) -> Cost {

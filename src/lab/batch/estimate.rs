@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 
 use super::Job;
+use crate::lab::graph::Method;
 use crate::lab::{Numbers, verify};
 use crate::puzzle::{GraphFamily, Peg, PegGraph, Puzzle, Symmetry, Task};
 use crate::search::diagram::{MAX_DISCS, Towers};
@@ -73,7 +74,15 @@ fn cost(job: &Job) -> Option<Cost> {
             estimate::complete(puzzle, &Symmetry::new(&graph, puzzle.occupied(state)))
         }),
         "diameter" => of_puzzle(&estimate::extremes),
-        "distance" => of_puzzle(&estimate::between_states),
+        "distance" => {
+            let plain = of_puzzle(&estimate::between_states)?;
+            let guided = of_puzzle(&estimate::guided_between_states)?;
+            Some(match Method::from_str(flag("strategy").unwrap_or("auto"), true).ok()? {
+                Method::Auto => cheaper(plain, guided),
+                Method::Heuristic => guided,
+                Method::Bidirectional | Method::Diagram => plain,
+            })
+        }
         "solutions" | "journeys" if family == GraphFamily::Complete => Some(Half.cost(question)),
         "solutions" | "journeys" | "transfer" => {
             let from = Peg(numbers("from").map_or(0, |from| from.least()));
