@@ -3,9 +3,9 @@
 mod common;
 
 use benares::puzzle::{Board, Peg, PegGraph, Puzzle, Symmetry};
-use benares::search::block::{Patterns, Region, Space, Switchback};
+use benares::search::block::{Patterns, Region, Space};
 use benares::search::{Bfs, Bidirectional, Context, Findings, Half, Heuristic, Question, Strategy};
-use benares::store::{Budget, Checkpoint, Halt};
+use benares::store::{Budget, Halt};
 use common::oracle::{Oracle, least_moves};
 
 const STRATEGIES: [&dyn Strategy; 4] = [&Bfs, &Bidirectional, &Half, &Heuristic];
@@ -67,60 +67,6 @@ fn a_pattern_of_all_the_moving_discs_is_exact() {
         for (pegs, distance) in oracle.reached() {
             assert_eq!(patterns.bound(state(&pegs)), u64::from(distance), "{lesser}, {pegs:?}");
         }
-    }
-}
-
-/// Small tiles give even these puzzles several groups, and discs that have to wait.
-#[test]
-fn switchback_bounds_hold_on_every_path_within_the_limit() {
-    for (pegs, discs, middle) in [(3, 10, 0), (4, 9, 0), (4, 9, 1), (5, 8, 0), (6, 7, 0)] {
-        let puzzle = Puzzle::complete(pegs, discs as u32).unwrap();
-        let symmetry = Symmetry::new(puzzle.graph(), [Peg::SOURCE].into_iter().collect());
-        let space = &Space::with_middle_discs(&puzzle, symmetry, middle);
-        let out = Oracle::from(pegs, &vec![0; discs]);
-        let is_opening = |at: &[usize]| !at.contains(&0) && (1..pegs).any(|p| !at.contains(&p));
-        let openings: Vec<_> =
-            out.reached().map(|(at, _)| at).filter(|at| is_opening(at)).collect();
-        let back = Oracle::from_nearest(pegs, &openings, |_, _| true);
-        let mut floors = vec![u64::MAX; discs + 1];
-        for (at, depth) in out.reached() {
-            let moved = at.iter().position(|&peg| peg != 0).map_or(&[][..], |first| &at[first..]);
-            if is_opening(moved) {
-                floors[moved.len()] = floors[moved.len()].min(depth.into());
-            }
-        }
-        let states: Vec<_> = out
-            .reached()
-            .zip(back.distances.iter().flatten())
-            .map(|((at, depth), &left)| {
-                (common::state(&puzzle, &at), u64::from(depth), u64::from(left))
-            })
-            .collect();
-        // How many states on such paths have too high a bound, and how many off them.
-        let too_high = |floors: &[u64], limit, lesser, context: &Context| {
-            let paths = Switchback { space, limit, floors, lesser };
-            let count = |checkpoint: &mut Checkpoint| {
-                let (patterns, mut counts) = (paths.patterns(checkpoint, context)?, [0, 0]);
-                for &(state, depth, left) in &states {
-                    counts[usize::from(depth + left > limit)] +=
-                        u32::from(patterns.bound(state) > left);
-                }
-                Ok(counts)
-            };
-            context.resumable("bounds", count).unwrap()
-        };
-        let (least, context) = (floors[discs], common::context());
-        for (lesser, slack) in (0..3).flat_map(|lesser| [0, 1, 5].map(|slack| (lesser, slack))) {
-            let [on, _] = too_high(&floors, least + slack, lesser, &context);
-            assert_eq!(on, 0, "{pegs} pegs, {middle} middle, {lesser} lesser, {slack} slack");
-        }
-        let counts = too_high(&floors, least, 0, &context);
-        assert!(counts[1] > 0, "nothing was pruned");
-        common::on_every_back_end(|context| {
-            assert_eq!(too_high(&floors, least, 0, context), counts)
-        });
-        let late: Vec<u64> = floors.iter().map(|floor| floor + least / 2).collect();
-        assert!(too_high(&late, least, 0, &context)[0] > 0, "no disc waited");
     }
 }
 

@@ -145,15 +145,24 @@ fn switchback_tables_resume_on_other_ranks() {
 
 #[test]
 fn the_heuristic_keeps_its_tables_while_it_saves_its_sweep() {
-    let request = Request { method: verify::Method::Heuristic, ..Request::new(5, 15) };
-    let bound = |context: &Context| {
-        let mut context = context.clone();
-        context.work_dir = context.work_dir.map(|dir| dir.saving_every(Some(Duration::ZERO)));
-        let found = request.verify(&context).unwrap();
-        found.halts.is_empty().then_some(found.rows[0].lower_bound)
+    let request = Request { method: verify::Method::Heuristic, ..Request::new(4, 5) };
+    let folder = tempfile::tempdir().unwrap();
+    // The bound, and the steps of sweeps that made tables.
+    let leg = |stop_at: &'static str| {
+        let signal = &*Box::leak(Box::new(AtomicI32::new(0)));
+        let (mut context, steps) = (context(), &*Box::leak(Box::new(AtomicU32::new(0))));
+        let dir = WorkDir::open(folder.path(), &context.team).unwrap();
+        context.work_dir = Some(dir.saving_every(Some(Duration::ZERO)));
+        context.budget = context.budget.until(signal);
+        let context = context.with_progress(move |progress| {
+            signal.fetch_or(i32::from(progress.task == stop_at), Relaxed);
+            steps.fetch_add(progress.task.starts_with("pattern database, 4").into(), Relaxed);
+        });
+        (request.verify(&context).unwrap().rows[0].lower_bound, steps.load(Relaxed))
     };
-    // A leg has time for any one table, and not for all that the last number of discs needs.
-    assert_eq!(in_legs(2, 40, bound), 71);
+    let (bound, steps) = leg("heuristic, 4 pegs, 5 discs");
+    assert!(bound < 13 && steps > 0);
+    assert_eq!(leg(""), (13, 0));
 }
 
 #[test]
