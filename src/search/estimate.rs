@@ -122,7 +122,9 @@ fn switchback(pegs: usize, discs: u32, lesser: u32) -> Cost {
     if pegs != 4 {
         return most;
     }
-    let states = 2.5e8 * (tower_moves(pegs, discs) / 385.0).powf(7.3);
+    // What the last discs add to the limit is the slack of the sweeps near the goal.
+    let [fewer, moves] = [discs.saturating_sub(2), discs].map(|discs| tower_moves(pegs, discs));
+    let states = 2.2e9 * (moves / 513.0).powf(5.2) * ((moves - fewer) / 128.0).powf(2.9);
     Cost {
         seconds: most.seconds.min(1.3e-9 * states),
         bytes: most.bytes.min(50.0 * states.powf(0.7)),
